@@ -1,0 +1,46 @@
+# A thin front for CMake; docs/testing.md describes each target.
+CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/gpuready-build
+TOOLS := $(CACHE)/tools
+PYTEST := $(TOOLS)/bin/python -m pytest
+configure = cmake -S . -B build/$(1) -G Ninja --log-level=WARNING $(2) >/dev/null
+
+.PHONY: all windows checked test test-real test-gpu lint clean
+
+all:
+	@test -f build/linux/build.ninja || $(call configure,linux,-DCMAKE_BUILD_TYPE=RelWithDebInfo)
+	cmake --build build/linux
+	@cp -f build/linux/gpuready build/gpuready.new && mv -f build/gpuready.new build/gpuready
+
+windows:
+	@prefix=$$(python3 tools/build_static_libraries.py) && $(call configure,windows,\
+	  --toolchain cmake/mingw.cmake -DCMAKE_BUILD_TYPE=MinSizeRel -DSTATIC_PREFIX="$$prefix")
+	cmake --build build/windows
+	@cp -f build/windows/gpuready.exe build/gpuready.new && mv -f build/gpuready.new build/gpuready.exe
+
+# The program under sanitizers, with the unit tests.
+checked:
+	@test -f build/checked/build.ninja || $(call configure,checked,\
+	  -DCMAKE_BUILD_TYPE=Debug -DGPUREADY_TESTS=ON -DGPUREADY_SANITIZE=ON)
+	cmake --build build/checked
+
+$(TOOLS)/installed: tools/requirements.txt
+	python3 -m venv $(TOOLS)
+	$(TOOLS)/bin/python -m pip install --quiet --requirement $<
+	touch $@
+
+test: all windows checked $(TOOLS)/installed
+	ctest --test-dir build/checked --output-on-failure
+	$(PYTEST) tests/quick
+
+# STACKS narrows it, as pytest's -k does: make test-real STACKS="linux and 2_10"
+test-real: all windows $(TOOLS)/installed
+	$(PYTEST) tests/real -k "$(STACKS)"
+
+test-gpu: all
+	python3 tests/gpu/check_real_gpu.py build/gpuready
+
+lint: checked windows $(TOOLS)/installed
+	PATH="$(TOOLS)/bin:$$PATH" tools/lint.sh
+
+clean:
+	rm -rf build
