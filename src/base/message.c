@@ -1,0 +1,25 @@
+#include "base/message.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+const char *message_fact(const Message *message, const char *name) {
+    for (size_t i = 0; i < MESSAGE_FACTS; i++)
+        if (text_equal(message->facts[i].name, name))
+            return message->facts[i].value;
+    return NULL;
+}
+
+void message_set(Message *message, const char *name, const char *value) {
+    for (size_t i = 0; i < MESSAGE_FACTS; i++) {
+        if (!message->facts[i].name || text_equal(message->facts[i].name, name)) {
+            message->facts[i] = (Fact){name, value};
+            return;
+        }
+    }
+}
+
+bool message_has_cause(const Message *message, const char *cause) {
+    return text_starts(message->key, cause) && strcspn(message->key, ".") == strlen(cause);
+}

@@ -1,0 +1,94 @@
+#include "base/path.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ALPHANUMERIC "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+
+bool path_is_windows(const char *path) {
+    return (isalpha((unsigned char)path[0]) && path[1] == ':') || text_starts(path, "\\\\");
+}
+
+char *path_join(Arena *arena, const char *folder, const char *relative) {
+    bool windows = path_is_windows(folder);
+    bool closed = text_ends(folder, "/") || (windows && text_ends(folder, "\\"));
+    char *joined = text_format(arena, "%s%s%s", folder, closed ? "" : "/", relative);
+    return windows ? text_replace(arena, joined, "/", "\\") : joined;
+}
+
+const char *path_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && name[-1] != '/' && name[-1] != '\\')
+        name--;
+    return name;
+}
+
+char *path_parent(Arena *arena, const char *path) {
+    size_t length = (size_t)(path_name(path) - path);
+    if (length == 0)
+        return text_copy(arena, ".", 1);
+    bool is_root = length == 1 || (length == 3 && path_is_windows(path));
+    return text_copy(arena, path, is_root ? length : length - 1);
+}
+
+bool path_is_within(Arena *arena, const char *path, const char *folder) {
+    path = path_join(arena, path, "");
+    folder = path_join(arena, folder, "");
+    if (path_is_windows(folder))
+        return text_starts(text_lower(arena, path), text_lower(arena, folder));
+    return text_starts(path, folder);
+}
+
+char *path_to_url(Arena *arena, const char *path) {
+    Buffer url = {0};
+    buffer_add(arena, &url, "file://");
+    if (path_is_windows(path)) {
+        bool share = text_starts(path, "\\\\");
+        path = text_replace(arena, share ? path + 2 : path, "\\", "/");
+        buffer_add(arena, &url, share ? "" : "/");
+    }
+    for (; *path; path++) {
+        if (strchr(ALPHANUMERIC "/:._-~", *path))
+            buffer_append(arena, &url, path, 1);
+        else
+            buffer_add(arena, &url, text_format(arena, "%%%02X", (unsigned char)*path));
+    }
+    return url.text;
+}
+
+char *url_file_name(Arena *arena, const char *url) {
+    const char *encoded = path_name(text_copy(arena, url, strcspn(url, "?#")));
+    char *name = arena_alloc(arena, strlen(encoded) + 1, 1);
+    for (char *to = name; *encoded; to++) {
+        bool escape = encoded[0] == '%' && isxdigit((unsigned char)encoded[1]) &&
+                      isxdigit((unsigned char)encoded[2]);
+        *to = (char)(escape ? strtol(text_copy(arena, encoded + 1, 2), NULL, 16) : *encoded);
+        encoded += escape ? 3 : 1;
+    }
+    return name;
+}
+
+char *urls_without_credentials(Arena *arena, const char *text) {
+    Buffer result = {0};
+    for (const char *scheme_end; (scheme_end = strstr(text, "://"));) {
+        const char *authority = scheme_end + 3;
+        buffer_append(arena, &result, text, (size_t)(authority - text));
+        text = authority + strcspn(authority, "/ \t\r\n\"'");
+        while (text > authority && *text != '@')
+            text--;
+        if (text > authority)
+            buffer_add(arena, &result, "***");
+    }
+    buffer_add(arena, &result, text);
+    return result.text;
+}
+
+const char *shell_word(Arena *arena, const char *word, bool windows) {
+    const char *plain = windows ? ALPHANUMERIC "\\/:._-" : ALPHANUMERIC "/:._-=";
+    if (*word && !word[strspn(word, plain)])
+        return word;
+    if (windows)
+        return text_format(arena, "\"%s\"", word);
+    return text_format(arena, "'%s'", text_replace(arena, word, "'", "'\\''"));
+}

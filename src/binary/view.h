@@ -1,0 +1,18 @@
+// Random access to a file's bytes, so that the readers here make no system call of their own.
+#pragma once
+
+#include "base/text.h"
+
+typedef struct {
+    // Copies exactly `length` bytes, or returns false.
+    bool (*read)(void *source, uint64_t offset, void *bytes, size_t length);
+    void *source;
+    uint64_t size;
+} View;
+
+// A little-endian number of 1 to 8 bytes; 0 where that lies outside the file.
+uint64_t view_number(const View *view, uint64_t offset, size_t bytes);
+bool view_holds(const View *view, uint64_t offset, const void *bytes, size_t length);
+// A NUL-terminated string of at most VIEW_LONGEST_NAME bytes, or NULL.
+const char *view_name(Arena *arena, const View *view, uint64_t offset);
+enum { VIEW_LONGEST_NAME = 4096 };

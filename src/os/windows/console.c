@@ -1,0 +1,49 @@
+#include "os/console.h"
+
+#include "os/windows/wide.h"
+
+#include <string.h>
+
+static HANDLE handle_of(Stream stream) {
+    static const DWORD ids[] = {STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE};
+    return GetStdHandle(ids[stream]);
+}
+
+bool os_is_terminal(Stream stream) {
+    DWORD mode;
+    return GetConsoleMode(handle_of(stream), &mode);
+}
+
+void os_print(Stream stream, const char *text) {
+    enum { PIECE = 4096 }; // Windows 7's console refuses long writes
+    DWORD written;
+    if (!os_is_terminal(stream)) {
+        WriteFile(handle_of(stream), text, (DWORD)strlen(text), &written, NULL);
+        return;
+    }
+    Arena scratch = {0};
+    const wchar_t *wide = to_wide(&scratch, text);
+    for (size_t left = wcslen(wide); left;) {
+        size_t count = left < PIECE ? left : PIECE;
+        WriteConsoleW(handle_of(stream), wide, (DWORD)count, &written, NULL);
+        wide += count;
+        left -= count;
+    }
+    arena_release(&scratch);
+}
+
+int os_terminal_columns(void) {
+    CONSOLE_SCREEN_BUFFER_INFO screen;
+    if (!GetConsoleScreenBufferInfo(handle_of(STANDARD_ERROR), &screen))
+        return 80;
+    return screen.srWindow.Right - screen.srWindow.Left + 1;
+}
+
+const char *os_read_line(Arena *arena) {
+    wchar_t line[4096] = L"";
+    DWORD count = 0;
+    if (!ReadConsoleW(handle_of(STANDARD_INPUT), line, COUNT_OF(line) - 1, &count, NULL) || !count)
+        return NULL;
+    line[count] = L'\0';
+    return text_trim(arena, from_wide(arena, line));
+}
