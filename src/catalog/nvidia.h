@@ -1,0 +1,35 @@
+// What NVIDIA's toolkits, libraries and drivers support.
+#pragma once
+
+#include "catalog/releases.h"
+
+typedef struct {
+    Version min_cc, max_cc;
+} CapabilityRange;
+
+// A row of data/cuda.tsv, for one system. Zeroed for a release that is not there.
+typedef struct {
+    Version series;
+    Version driver, driver_floor;
+    CapabilityRange gpus;
+    Version fails_from;
+    bool runs_here;
+} Toolkit;
+
+Toolkit catalog_toolkit(Arena *arena, Version cuda, System system);
+CapabilityRange catalog_cudnn_gpus(Version cudnn);
+// The last driver for this system and GPU; unknown while NVIDIA still makes new ones.
+Version catalog_last_driver(System system, Version capability);
+// Reads NVIDIA's own numbering, or Windows' (32.0.15.6094 is 560.94).
+Version driver_version_parse(Arena *arena, const char *text);
+
+typedef struct {
+    const char *name;
+    Version capability;
+} GpuModel;
+typedef LIST(GpuModel) GpuModels;
+
+// Zeroed for an id that is not in the table.
+GpuModel catalog_gpu_by_id(const char *device_id);
+// The cards that a user may mean by `name`: one model for each compute capability among them.
+GpuModels catalog_gpus_by_name(Arena *arena, const char *name);

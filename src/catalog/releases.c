@@ -1,0 +1,82 @@
+#include "catalog/releases.h"
+
+#include "catalog/table.h"
+
+static Versions cell_versions(Arena *arena, const Row *row, const char *column) {
+    Versions versions = {0};
+    Strings words = text_split(arena, cell(row, column), " ");
+    EACH (word, words)
+        PUSH(arena, &versions, version_parse(*word));
+    return versions;
+}
+
+static Release release_of(Arena *arena, const Row *row) {
+    return (Release){
+        .series = cell_version(row, "series"),
+        .gpu_package = cell_is(row, "gpu_package", "") ? NULL : cell(row, "gpu_package"),
+        .cpu_package = cell(row, "cpu_package"),
+        .needs_avx = cell_is(row, "avx", "yes"),
+        .needs_nvml = cell_is(row, "nvml", "yes"),
+        .cuda = cell_version(row, "cuda"),
+        .cuda_last = cell_version(row, "cuda_last"),
+        .cuda_use = cell_version(row, "cuda_use"),
+        .cudnn = cell_version(row, "cudnn"),
+        .cudnn_use = cell_version(row, "cudnn_use"),
+        .cudnn_same_minor = cell_is(row, "cudnn_minor", "same"),
+        .min_cc = cell_version(row, "min_cc"),
+        .sass = cell_versions(arena, row, "sass"),
+        .ptx = cell_versions(arena, row, "ptx"),
+        .libraries = text_split(arena, cell(row, "libraries"), " "),
+    };
+}
+
+Releases catalog_releases(Arena *arena, System system) {
+    Releases releases = {0};
+    Rows rows = table_rows("tensorflow.tsv");
+    for (size_t i = rows.count; i-- > 0;)
+        if (cell_is(&rows.items[i], "os", system_family(system)))
+            PUSH(arena, &releases, release_of(arena, &rows.items[i]));
+    return releases;
+}
+
+const Release *catalog_release(Arena *arena, System system, Version version) {
+    Releases releases = catalog_releases(arena, system);
+    EACH (release, releases)
+        if (version_within(version, release->series))
+            return release;
+    return NULL;
+}
+
+Guards catalog_guards(Arena *arena, Version series) {
+    Guards guards = {0};
+    Rows rows = table_rows("guards.tsv");
+    EACH (row, rows) {
+        if (version_below(series, cell_version(row, "from")) ||
+            version_below(cell_version(row, "to"), series))
+            continue;
+        const char *requirement =
+            text_replace(arena, cell(row, "requirement"), "{series}", version_text(arena, series));
+        PUSH(arena, &guards,
+             (Guard){requirement, cell(row, "cause"), cell_is(row, "severity", "error")});
+    }
+    return guards;
+}
+
+const char *release_cuda_text(Arena *arena, const Release *release) {
+    const char *first = version_text(arena, release->cuda);
+    if (!version_below(release->cuda, release->cuda_last))
+        return first;
+    return text_format(arena, "%s-%s", first, version_text(arena, release->cuda_last));
+}
+
+const char *release_cudnn_text(Arena *arena, const Release *release) {
+    return text_format(arena, "%s%s", version_text(arena, release->cudnn),
+                       release->cudnn_same_minor ? "" : "+");
+}
+
+const char *versions_text(Arena *arena, Versions versions) {
+    Strings texts = {0};
+    EACH (version, versions)
+        PUSH(arena, &texts, version_text(arena, *version));
+    return text_join(arena, texts, ", ");
+}

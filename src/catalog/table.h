@@ -1,0 +1,23 @@
+// The tab-separated files of data/: comment lines, a header, then rows.
+#pragma once
+
+#include "base/text.h"
+#include "base/version.h"
+
+typedef struct {
+    const Strings *columns;
+    const char **cells;
+} Row;
+
+typedef LIST(Row) Rows;
+
+// The rows of data/NAME, split on first use and kept for the life of the program.
+Rows table_rows(const char *name);
+// "" for an empty cell. A column that does not exist is a programming error.
+const char *cell(const Row *row, const char *column);
+bool cell_is(const Row *row, const char *column, const char *value);
+Version cell_version(const Row *row, const char *column);
+// 0 for an empty cell.
+int64_t cell_number(const Row *row, const char *column);
+// The first row with that value, or NULL.
+const Row *table_find(const char *name, const char *column, const char *value);

@@ -1,0 +1,50 @@
+"""Write data/gpus.tsv from a pci.ids file: the one named, or that of Debian's newest package."""
+
+from __future__ import annotations
+
+import re
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+from debian_sources import DebianSources, system_mirror
+from tables import DATA, ROOT, read_table, write_table
+
+
+def newest_debian_list() -> str:
+    mirror = system_mirror() or sys.exit("this is not Debian: name a pci.ids file")
+    with tempfile.TemporaryDirectory() as scratch:
+        debian = DebianSources(mirror, Path(scratch))
+        for version in sorted(debian.versions("pci.ids"), reverse=True):
+            if debian.download("pci.ids", version, Path(scratch), tar_only=True):
+                with tarfile.open(next(Path(scratch).glob("*.orig.tar.*"))) as archive:
+                    member = next(m for m in archive if m.name.endswith("/pci.ids"))
+                    archive.extract(member, scratch, filter="data")
+                return Path(scratch, member.name).read_text(errors="replace")
+    sys.exit("no version of Debian's pci.ids package is served")
+
+
+def main() -> None:
+    listing = (
+        Path(sys.argv[1]).read_text(errors="replace") if sys.argv[1:] else newest_debian_list()
+    )
+    chips = {row["chip"]: row["capability"] for row in read_table(ROOT / "tools/chips.tsv")}
+    nvidia = re.split(r"\n(?=[0-9a-f])", listing.split("\n10de ", 1)[1])[0]
+    rows = []
+    for device, chip, name in re.findall(r"^\t(\w{4})  (G\w+|[TA]\w+) \[(.+)\]$", nvidia, re.M):
+        known = max((each for each in chips if chip.startswith(each)), key=len, default=None)
+        if known:
+            rows.append((device, chips[known], name))
+    dated = re.findall(r"Version: (\S+)", listing)[0]
+    write_table(
+        DATA / "gpus.tsv",
+        "Written by tools/make_gpu_table.py. Ids and names are those of the PCI ID Repository\n"
+        f"(pci.ids {dated}, 3-clause BSD); capabilities follow from the chip, by tools/chips.tsv.",
+        "device capability name",
+        rows,
+    )
+
+
+if __name__ == "__main__":
+    main()
