@@ -1,0 +1,44 @@
+#include "diagnose/rules.h"
+
+const char *combination_title(Arena *arena, const Combination *combination) {
+    Version version =
+        version_known(combination->version) ? combination->version : combination->release->series;
+    return text_format(arena, "TensorFlow %s", version_text(arena, version));
+}
+
+const char *combination_package(const Combination *combination) {
+    const Release *release = combination->release;
+    return combination->for_gpu && release->gpu_package ? release->gpu_package
+                                                        : release->cpu_package;
+}
+
+// A stack is chosen for the best GPU; that a lesser one goes unused is only a warning.
+static void judge_other_gpus(Arena *arena, const Machine *machine, const Combination *combination,
+                             Findings *findings) {
+    EACH (gpu, machine->gpus) {
+        if (version_compare(gpu->capability, machine_main_gpu(machine)->capability) == 0)
+            continue;
+        Findings own = {0};
+        judge_gpu(arena, machine, gpu, combination, &own);
+        findings_soften(own);
+        findings_add_all(arena, findings, own);
+    }
+}
+
+Findings judge_combination(Arena *arena, const Machine *machine, const Combination *combination) {
+    Findings findings = {0};
+    bool has_gpu_build = combination->release->gpu_package != NULL;
+    if (combination->for_gpu && !has_gpu_build)
+        findings_add(arena, &findings, SEVERITY_ERROR,
+                     MESSAGE("tf-native-windows-no-gpu",
+                             {"framework", combination_title(arena, combination)}));
+    judge_platform(arena, machine, combination, &findings);
+    if (!combination->for_gpu || !has_gpu_build)
+        return findings;
+    const Gpu *gpu = machine_main_gpu(machine);
+    if (gpu)
+        judge_gpu(arena, machine, gpu, combination, &findings);
+    judge_libraries(arena, machine, combination, &findings);
+    judge_other_gpus(arena, machine, combination, &findings);
+    return findings;
+}

@@ -1,0 +1,35 @@
+// The compatibility rules: one set, for every command that judges a stack.
+#pragma once
+
+#include "diagnose/finding.h"
+#include "machine/machine.h"
+
+// What is unknown is not judged.
+typedef struct {
+    const Release *release;
+    Version version; // the release's full version
+    bool for_gpu;
+    Version python, cuda, cudnn;
+} Combination;
+
+// All the rules below, root cause first.
+Findings judge_combination(Arena *arena, const Machine *machine, const Combination *combination);
+
+// The system, the processor and Python.
+void judge_platform(Arena *arena, const Machine *machine, const Combination *combination,
+                    Findings *findings);
+// CUDA and cuDNN, against the framework and the driver.
+void judge_libraries(Arena *arena, const Machine *machine, const Combination *combination,
+                     Findings *findings);
+// Whether the framework, CUDA and cuDNN each hold code that this GPU can run.
+void judge_gpu(Arena *arena, const Machine *machine, const Gpu *gpu, const Combination *combination,
+               Findings *findings);
+
+typedef enum { CODE_UNKNOWN, CODE_NATIVE, CODE_FROM_PTX, CODE_NONE } GpuCode;
+// Machine code for X.y runs on X.z when z >= y; PTX is compiled for any GPU at or above its own.
+GpuCode gpu_code_for(Version capability, Versions sass, Versions ptx);
+
+// Such as "TensorFlow 2.10.1".
+const char *combination_title(Arena *arena, const Combination *combination);
+// The name of the wheel that it installs.
+const char *combination_package(const Combination *combination);

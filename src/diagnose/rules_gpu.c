@@ -1,0 +1,101 @@
+#include "diagnose/rules.h"
+
+#include "catalog/nvidia.h"
+
+GpuCode gpu_code_for(Version capability, Versions sass, Versions ptx) {
+    if (!version_known(capability) || sass.count + ptx.count == 0)
+        return CODE_UNKNOWN;
+    EACH (code, sass)
+        if (code->parts[0] == capability.parts[0] && !version_below(capability, *code))
+            return CODE_NATIVE;
+    EACH (code, ptx)
+        if (!version_below(capability, *code))
+            return CODE_FROM_PTX;
+    return CODE_NONE;
+}
+
+static Message about_gpu(Arena *arena, const char *key, const Gpu *gpu, const char *what,
+                         const char *needs) {
+    return MESSAGE(key, {"gpu", gpu->name}, {"found", version_text(arena, gpu->capability)},
+                   {"what", what}, {"needs", needs});
+}
+
+static bool of_later_generation(Version capability, Version max_cc) {
+    return version_known(max_cc) && capability.parts[0] > max_cc.parts[0];
+}
+
+// The reason that this GPU cannot do the work at all; a NULL key where it can.
+static Message obstacle(Arena *arena, const Gpu *gpu, const Combination *combination,
+                        Toolkit toolkit) {
+    const Release *release = combination->release;
+    const char *framework = combination_title(arena, combination);
+    const char *cuda = text_format(arena, "CUDA %s", version_text(arena, toolkit.series));
+    const char *cudnn = text_format(arena, "cuDNN %s", version_text(arena, combination->cudnn));
+    Version cudnn_least = catalog_cudnn_gpus(combination->cudnn).min_cc;
+    if (version_below(gpu->capability, release->min_cc))
+        return about_gpu(arena, "gpu-too-old", gpu, framework,
+                         version_text(arena, release->min_cc));
+    if (gpu_code_for(gpu->capability, release->sass, release->ptx) == CODE_NONE)
+        return about_gpu(arena, "gpu-too-old.hole", gpu, framework,
+                         versions_text(arena, release->sass));
+    if (version_below(gpu->capability, toolkit.gpus.min_cc))
+        return about_gpu(arena, "gpu-too-old", gpu, cuda, version_text(arena, toolkit.gpus.min_cc));
+    if (version_below(gpu->capability, cudnn_least))
+        return about_gpu(arena, "gpu-too-old", gpu, cudnn, version_text(arena, cudnn_least));
+    if (version_known(toolkit.fails_from) && !version_below(gpu->capability, toolkit.fails_from))
+        return about_gpu(arena, "gpu-too-new", gpu, cuda, version_text(arena, toolkit.gpus.max_cc));
+    return (Message){0};
+}
+
+// A driver compiles only PTX from a CUDA that it knows in full, whatever machine code it can run.
+static void judge_ptx(Arena *arena, const Machine *machine, const Gpu *gpu,
+                      const Combination *combination, Findings *findings) {
+    const Driver *driver = &machine->driver;
+    Toolkit built = catalog_toolkit(arena, combination->release->cuda, machine->system);
+    const char *framework = combination_title(arena, combination);
+    bool too_old = version_known(driver->cuda) ? version_below(driver->cuda, built.series)
+                                               : version_below(driver->version, built.driver);
+    if (version_known(built.driver_floor) && too_old)
+        findings_add(arena, findings, SEVERITY_ERROR,
+                     MESSAGE("driver-too-old.ptx", {"framework", framework}, {"gpu", gpu->name},
+                             {"found", version_text(arena, driver->version)},
+                             {"needs", version_text(arena, built.driver)}));
+    else
+        findings_add(arena, findings, SEVERITY_WARNING,
+                     MESSAGE("ptx-jit-slow", {"framework", framework}, {"gpu", gpu->name},
+                             {"found", version_text(arena, gpu->capability)}));
+}
+
+void judge_gpu(Arena *arena, const Machine *machine, const Gpu *gpu, const Combination *combination,
+               Findings *findings) {
+    const Release *release = combination->release;
+    if (!version_known(gpu->capability))
+        return;
+    Toolkit built = catalog_toolkit(arena, release->cuda, machine->system);
+    Toolkit used = catalog_toolkit(arena, combination->cuda, machine->system);
+    // A CUDA that the framework cannot load is another rule's finding, and says nothing of the GPU.
+    if (!version_known(used.series) || version_below(used.series, release->cuda) ||
+        version_below(release->cuda_last, used.series))
+        used = built;
+    Message reason = obstacle(arena, gpu, combination, used);
+    if (reason.key) {
+        findings_add(arena, findings, SEVERITY_ERROR, reason);
+        return;
+    }
+    Version cudnn_most = catalog_cudnn_gpus(combination->cudnn).max_cc;
+    if (of_later_generation(gpu->capability, used.gpus.max_cc))
+        findings_add(arena, findings, SEVERITY_WARNING,
+                     about_gpu(arena, "gpu-too-new.risk", gpu,
+                               text_format(arena, "CUDA %s", version_text(arena, used.series)),
+                               version_text(arena, used.gpus.max_cc)));
+    else if (of_later_generation(gpu->capability, cudnn_most))
+        findings_add(
+            arena, findings, SEVERITY_WARNING,
+            about_gpu(arena, "gpu-too-new.risk", gpu,
+                      text_format(arena, "cuDNN %s", version_text(arena, combination->cudnn)),
+                      version_text(arena, cudnn_most)));
+    GpuCode code = gpu_code_for(gpu->capability, release->sass, release->ptx);
+    if (code == CODE_FROM_PTX ||
+        (code == CODE_UNKNOWN && of_later_generation(gpu->capability, built.gpus.max_cc)))
+        judge_ptx(arena, machine, gpu, combination, findings);
+}

@@ -1,0 +1,63 @@
+#include "diagnose/rules.h"
+
+#include "catalog/components.h"
+#include "catalog/table.h"
+
+static void judge_wheel(Arena *arena, const Machine *machine, const Combination *combination,
+                        Findings *findings) {
+    Version version =
+        version_known(combination->version) ? combination->version : combination->release->series;
+    Wheels wheels = catalog_wheels(arena, combination_package(combination), machine->system);
+    Versions pythons = {0};
+    Version glibc = {0};
+    bool fits = !version_known(combination->python);
+    EACH (wheel, wheels) {
+        if (!version_within(version_parse(wheel->version), version))
+            continue;
+        glibc = wheel->glibc;
+        fits = fits || version_within(combination->python, wheel->python);
+        if (!pythons.count || version_below(pythons.items[pythons.count - 1], wheel->python))
+            PUSH(arena, &pythons, wheel->python);
+    }
+    const char *framework = combination_title(arena, combination);
+    if (version_below(machine->glibc, glibc))
+        findings_add(arena, findings, SEVERITY_ERROR,
+                     MESSAGE("glibc-too-old", {"what", framework},
+                             {"found", version_text(arena, machine->glibc)},
+                             {"needs", version_text(arena, glibc)}));
+    if (pythons.count && !fits)
+        findings_add(arena, findings, SEVERITY_ERROR,
+                     MESSAGE("no-wheel-for-python", {"framework", framework},
+                             {"found", version_text(arena, combination->python)},
+                             {"needs", versions_text(arena, pythons)}));
+}
+
+// The Pythons that we can install on an old Windows are those that start on it.
+static void judge_python_on_windows(Arena *arena, const Machine *machine, Version python,
+                                    Findings *findings) {
+    Components pythons = catalog_components(arena, "python", machine->system);
+    Version last = version_cut(pythons.items[pythons.count - 1].version, 2);
+    if (machine->system < SYSTEM_WINDOWS10 && version_below(last, version_cut(python, 2)))
+        findings_add(arena, findings, SEVERITY_ERROR,
+                     MESSAGE("os-too-old.python", {"system", system_title(machine->system)},
+                             {"found", version_text(arena, python)},
+                             {"last", version_text(arena, last)}));
+    EACH (name, machine->missing_updates) {
+        const Row *update = table_find("windows_updates.tsv", "name", *name);
+        if (update && !version_below(python, cell_version(update, "python")))
+            findings_add(arena, findings, SEVERITY_ERROR,
+                         MESSAGE("windows-update-missing", {"update", *name},
+                                 {"python", version_text(arena, python)},
+                                 {"url", cell(update, "url")}));
+    }
+}
+
+void judge_platform(Arena *arena, const Machine *machine, const Combination *combination,
+                    Findings *findings) {
+    if (combination->release->needs_avx && machine->avx == ANSWER_NO)
+        findings_add(arena, findings, SEVERITY_ERROR,
+                     MESSAGE("cpu-no-avx", {"framework", combination_title(arena, combination)}));
+    judge_wheel(arena, machine, combination, findings);
+    if (system_is_windows(machine->system) && version_known(combination->python))
+        judge_python_on_windows(arena, machine, combination->python, findings);
+}

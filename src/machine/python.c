@@ -1,0 +1,87 @@
+#include "machine/python.h"
+
+#include "base/embedded.h"
+#include "base/json.h"
+#include "base/path.h"
+#include "os/child.h"
+#include "os/system.h"
+#include "os/tree.h"
+
+Command python_command(Arena *arena, const char *executable, bool isolated) {
+    Command command = {0};
+    PUSH(arena, &command.arguments, executable);
+    command_set(arena, &command, "PYTHONIOENCODING", "utf-8:replace");
+    command_set(arena, &command, "PYTHONUNBUFFERED", "1");
+    if (!isolated)
+        return command;
+    command_set(arena, &command, "PYTHONNOUSERSITE", "1");
+    command_set(arena, &command, "PYTHONPATH", NULL);
+    command_set(arena, &command, "PYTHONHOME", NULL);
+    return command;
+}
+
+bool python_inspect(Arena *arena, const char *executable, bool isolated, Python *python,
+                    Error *error) {
+    enum { SECONDS = 120 };
+    Command command = python_command(arena, executable, isolated);
+    ADD_STRINGS(arena, &command.arguments, "-B", "-c", embedded_text("src/python/describe.py"));
+    Outcome outcome;
+    if (!child_run(arena, &command, SECONDS, &outcome, error))
+        return false;
+    size_t offset = 0;
+    const char *line = child_next_answer(arena, &outcome.output, &offset);
+    json_t *answer = line ? json_loads(line, 0, NULL) : NULL;
+    *python = (Python){
+        .executable = executable,
+        .version = version_parse(json_get_text(arena, answer, "version")),
+        .bits = (int)json_integer_value(json_object_get(answer, "bits")),
+        .prefix = json_get_text(arena, answer, "prefix"),
+        .site_packages = json_get_text(arena, answer, "site_packages"),
+        .packages = packages_from_json(arena, json_object_get(answer, "packages")),
+    };
+    json_decref(answer);
+    return (version_known(python->version) && python->prefix && python->site_packages) ||
+           fail(error, MESSAGE("python-broken", {"python", executable},
+                               {"status", child_status_text(arena, outcome.status)},
+                               {"output", child_last_lines(arena, &outcome.output, 6)}));
+}
+
+const char *python_in_folder(Arena *arena, const char *folder) {
+    static const char *const places[] = {"bin/python", "bin/python3", "python.exe",
+                                         "Scripts/python.exe"};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *path = path_join(arena, folder, places[i]);
+        if (text_ends(path, ".exe") == OS_IS_WINDOWS && is_file(path))
+            return path;
+    }
+    return NULL;
+}
+
+Strings python_program_folders(Arena *arena, const char *executable) {
+    static const char *const beside[] = {"Library/mingw-w64/bin", "Library/usr/bin", "Library/bin",
+                                         "Scripts"};
+    Strings folders = {0};
+    const char *folder = path_parent(arena, executable);
+    PUSH(arena, &folders, folder);
+    for (size_t i = 0; OS_IS_WINDOWS && i < COUNT_OF(beside); i++)
+        if (is_folder(path_join(arena, folder, beside[i])))
+            PUSH(arena, &folders, path_join(arena, folder, beside[i]));
+    return folders;
+}
+
+const char *package_version(Packages packages, const char *name) {
+    EACH (package, packages)
+        if (text_equal(package->name, name))
+            return package->version;
+    return NULL;
+}
+
+Packages packages_from_json(Arena *arena, json_t *object) {
+    Packages packages = {0};
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        const char *name = json_object_iter_key(at);
+        PUSH(arena, &packages,
+             (Package){text_trim(arena, name), json_get_text(arena, object, name)});
+    }
+    return packages;
+}

@@ -1,0 +1,143 @@
+// A plan's steps, with their sizes and reasons.
+#include "resolve/plan.h"
+
+#include "base/path.h"
+#include "catalog/table.h"
+
+typedef struct {
+    Arena *arena;
+    const Plan *plan;
+    const Holdings *holdings;
+    Outline outline;
+} Outliner;
+
+static Step *add_step(Outliner *self, const char *what, Message why) {
+    PUSH(self->arena, &self->outline.steps, (Step){.action = "reuse", .what = what});
+    Step *step = &self->outline.steps.items[self->outline.steps.count - 1];
+    PUSH(self->arena, &step->why, why);
+    return step;
+}
+
+static void count_file(Outliner *self, Step *step, const Held *held, int64_t bytes,
+                       bool estimated) {
+    if (!held) {
+        step->action = "download";
+        step->bytes += bytes;
+        step->estimated = step->estimated || estimated;
+        self->outline.download_bytes += bytes;
+    } else if (held->users_own) {
+        step->action = step->bytes ? "download" : "local-file";
+        PUSH(self->arena, &step->why, MESSAGE("why.local-file", {"path", held->path}));
+    }
+}
+
+static void add_component(Outliner *self, const Component *component, Message why) {
+    if (!component)
+        return;
+    Step *step = add_step(self, component_title(self->arena, component), why);
+    if (strings_contain(self->holdings->stored, component->id))
+        return;
+    EACH (part, component->parts) {
+        const Origin *first = part->origins.items;
+        count_file(self, step, held_part(self->holdings, part), first->bytes,
+                   first->bytes_estimated);
+        // Libraries unpack to about twice their archive; of a whole installer, less is kept than it
+        // weighs.
+        self->outline.data_bytes +=
+            first->source == SOURCE_VENDOR ? first->bytes : 2 * first->bytes;
+    }
+    int patches = component->parts.items[component->parts.count - 1].patch;
+    if (patches)
+        PUSH(self->arena, &step->why,
+             MESSAGE("why.patches", {"count", text_format(self->arena, "%d", patches)}));
+    const Row *kind = table_find("component_kinds.tsv", "kind", component->kind);
+    if (!cell_is(kind, "terms", ""))
+        PUSH(self->arena, &self->outline.terms,
+             (Terms){cell(kind, "terms"), cell(kind, "terms_url")});
+}
+
+static void add_wheels(Outliner *self, Step *step, Wheels wheels) {
+    EACH (wheel, wheels) {
+        const Held *held = held_file(self->holdings, wheel->file);
+        if (!held || !held->users_own)
+            count_file(self, step, held, wheel->bytes, false);
+    }
+}
+
+static void add_framework(Outliner *self) {
+    const Plan *plan = self->plan;
+    const Spec *asked = &plan->request->framework;
+    const Combination *chosen = &plan->stack.combination;
+    const char *key = chosen->for_gpu ? "why.newest" : "why.cpu-build";
+    if (asked->clauses.count && chosen->for_gpu)
+        key = "why.asked";
+    const char *spec = urls_without_credentials(self->arena, asked->text);
+    Step *step =
+        add_step(self, combination_title(self->arena, chosen), MESSAGE(key, {"spec", spec}));
+    if (plan->passed_over.key)
+        PUSH(self->arena, &step->why, plan->passed_over);
+    const Held *held =
+        held_file(self->holdings, asked->wheel ? asked->wheel : plan->stack.wheel->file);
+    if (!held && asked->wheel && !is_url(asked->wheel))
+        step->action = "local-file";
+    else
+        count_file(self, step, held, plan->stack.wheel->bytes, asked->wheel != NULL);
+}
+
+static void add_packages(Outliner *self) {
+    Arena *arena = self->arena;
+    const Plan *plan = self->plan;
+    const char *guards = text_join(arena, plan->guards, " ");
+    const char *count = text_format(arena, "%zu", plan->dependencies.count);
+    Step *step = add_step(self, "pip, NumPy, ...",
+                          MESSAGE(plan->stack.lock ? "why.locked" : "why.unlocked",
+                                  {"count", count}, {"guards", guards}));
+    add_wheels(self, step, plan->installer);
+    add_wheels(self, step, plan->dependencies);
+    if (!plan->stack.lock) {
+        enum { USUAL_DEPENDENCIES = 60 * 1000 * 1000 };
+        count_file(self, step, NULL, USUAL_DEPENDENCIES, true);
+    }
+    EACH (extra, plan->request->extras)
+        count_file(self,
+                   add_step(self, urls_without_credentials(arena, extra->text), PLAIN("why.extra")),
+                   NULL, 0, true);
+}
+
+static void add_environment(Outliner *self) {
+    const Plan *plan = self->plan;
+    const char *framework = combination_title(self->arena, &plan->stack.combination);
+    add_component(self, plan->micromamba, PLAIN("why.micromamba"));
+    bool python_asked =
+        version_known(plan->request->python) || version_known(plan->request->framework.python);
+    add_component(
+        self, plan->stack.python,
+        MESSAGE(python_asked ? "why.python-asked" : "why.python", {"framework", framework}));
+    if (plan->request->python_path)
+        add_step(self,
+                 text_format(self->arena, "Python %s",
+                             version_text(self->arena, plan->stack.combination.python)),
+                 MESSAGE("why.own-python", {"path", plan->request->python_path}));
+    add_component(self, plan->vcruntime, PLAIN("why.vcruntime"));
+    add_framework(self);
+    add_packages(self);
+}
+
+Outline plan_outline(Arena *arena, const Plan *plan, const Holdings *holdings) {
+    Outliner self = {.arena = arena, .plan = plan, .holdings = holdings};
+    if (holdings->environment && !plan_components(arena, plan, holdings).count)
+        return (Outline){.changes_nothing = true};
+    if (!holdings->environment)
+        add_environment(&self);
+    const Release *release = plan->stack.combination.release;
+    const char *framework = combination_title(arena, &plan->stack.combination);
+    add_component(&self, plan->stack.cuda,
+                  MESSAGE("why.cuda", {"framework", framework},
+                          {"needs", release_cuda_text(arena, release)}));
+    add_component(&self, plan->stack.cudnn,
+                  MESSAGE(release->cudnn_same_minor ? "why.cudnn-same" : "why.cudnn-later",
+                          {"framework", framework},
+                          {"needs", version_text(arena, release->cudnn)}));
+    self.outline.data_bytes += self.outline.download_bytes;
+    return self.outline;
+}

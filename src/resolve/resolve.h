@@ -1,0 +1,21 @@
+// From a machine and a request to a stack, or to the reason that there is none.
+#pragma once
+
+#include "resolve/stack.h"
+
+typedef struct {
+    bool found;
+    Stack stack;
+    Findings findings;
+    // Why the next newer release that the request allows was passed over; a NULL key if none was.
+    Message passed_over;
+} Resolution;
+
+Resolution resolve(Arena *arena, const Machine *machine, const Request *request);
+// The newest version of one release that works, else its newest with the reasons against it.
+// Its `release` is NULL where the request allows no version of it.
+Stack resolve_release(Arena *arena, const Machine *machine, const Request *request,
+                      const Release *release, bool for_gpu);
+// Adds to a refusal the nearest requests that can be met.
+void offer_ways(Arena *arena, const Machine *machine, const Request *request, const Stack *refused,
+                Finding *finding);

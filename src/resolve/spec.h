@@ -1,0 +1,36 @@
+// A SPEC, written as for pip: a name with version clauses, or a wheel's path or URL.
+#pragma once
+
+#include "base/message.h"
+#include "base/text.h"
+#include "base/version.h"
+
+typedef enum { IS, IS_NOT, BELOW, AT_MOST, ABOVE, AT_LEAST, COMPATIBLE } Comparison;
+
+typedef struct {
+    Comparison comparison;
+    Version version;
+    bool wildcard;    // 2.10.*
+    bool pre_release; // 2.10.0rc1, which lies just below 2.10.0
+} Clause;
+
+typedef struct {
+    const char *text;
+    const char *name; // lower case, with hyphens
+    LIST(Clause) clauses;
+    // For a wheel, from its file name.
+    const char *wheel; // the path or URL; NULL for a name
+    Version python;
+    const char *platform;
+} Spec;
+typedef LIST(Spec) Specs;
+
+enum { LONGEST_SPEC = 4096 };
+
+bool spec_parse(Arena *arena, const char *text, Spec *spec, Error *error);
+bool spec_allows(const Spec *spec, Version version);
+// The one version that it names with ==; unknown for any other SPEC.
+Version spec_exact_version(const Spec *spec);
+// Whether some version can satisfy both.
+bool specs_overlap(const Spec *a, const Spec *b);
+bool is_url(const char *text);

@@ -1,0 +1,204 @@
+#include "resolve/stack.h"
+
+bool stack_works(const Stack *stack) {
+    return stack->combination.release && !findings_first_error(stack->findings);
+}
+
+Versions release_versions(Arena *arena, System system, const Release *release, bool for_gpu) {
+    Versions versions = {0};
+    Wheels wheels = catalog_wheels(
+        arena, combination_package(&(Combination){.release = release, .for_gpu = for_gpu}), system);
+    for (size_t i = wheels.count; i-- > 0;) {
+        Version version = version_parse(wheels.items[i].version);
+        if (version_within(version, release->series) &&
+            (!versions.count || version_below(version, versions.items[versions.count - 1])))
+            PUSH(arena, &versions, version);
+    }
+    return versions;
+}
+
+// 7.1 asks for any 7.1.x, and 5.1.10 is content with the file that NVIDIA calls 5.1.
+static bool answers(Version version, Version asked) {
+    return !version_known(asked) || version_within(version, asked) ||
+           version_within(asked, version);
+}
+
+static size_t demerits(Findings findings) {
+    return findings_count(findings, SEVERITY_ERROR) * 100 +
+           findings_count(findings, SEVERITY_WARNING);
+}
+
+static Message not_carried(Arena *arena, const char *what, Version asked, Versions carried,
+                           const Machine *machine) {
+    return MESSAGE("unavailable-version", {"what", what}, {"asked", version_text(arena, asked)},
+                   {"system", system_title(machine->system)},
+                   {"available", carried.count ? versions_text(arena, carried) : "-"});
+}
+
+// Best is a Python that breaks no rule, then one with a lock, then the newest.
+static void choose_python(Arena *arena, const Machine *machine, const Request *request,
+                          Stack *stack) {
+    Combination *combination = &stack->combination;
+    Version asked = version_cut(
+        version_known(request->python) ? request->python : request->framework.python, 2);
+    Wheels wheels = catalog_wheels(arena, combination_package(combination), machine->system);
+    combination->python = asked;
+    size_t best = SIZE_MAX;
+    EACH (wheel, wheels) {
+        if (version_compare(version_parse(wheel->version), combination->version) != 0 ||
+            !answers(wheel->python, asked))
+            continue;
+        Combination trial = *combination;
+        Findings findings = {0};
+        trial.python = wheel->python;
+        judge_platform(arena, machine, &trial, &findings);
+        const Lock *lock = catalog_lock(arena, wheel, machine->system, wheel->python);
+        size_t cost = demerits(findings) * 2 + !lock;
+        if (cost < best || (cost == best && version_below(combination->python, wheel->python))) {
+            best = cost;
+            stack->wheel = wheel;
+            stack->lock = lock;
+            combination->python = wheel->python;
+        }
+    }
+    Components pythons = catalog_components(arena, "python", machine->system);
+    EACH (python, pythons)
+        if (!request->python_path && version_within(python->version, combination->python))
+            stack->python = python;
+}
+
+static bool loads_cuda(const Release *release, Version cuda) {
+    cuda = version_cut(cuda, 2);
+    return !version_below(cuda, release->cuda) && !version_below(release->cuda_last, cuda);
+}
+
+static void judge_component_glibc(Arena *arena, const Machine *machine, const Component *component,
+                                  Findings *findings) {
+    if (version_below(machine->glibc, component->glibc))
+        findings_add(arena, findings, SEVERITY_ERROR,
+                     MESSAGE("glibc-too-old", {"what", component_title(arena, component)},
+                             {"found", version_text(arena, machine->glibc)},
+                             {"needs", version_text(arena, component->glibc)}));
+}
+
+// Among equally sound pairs: the catalog's own choice, else the newest of what the user named,
+// else the oldest, which is the nearest to what the framework was built with.
+static size_t rank(const Component *component, Version preferred, Version asked, size_t position,
+                   size_t count) {
+    if (version_within(component->version, preferred))
+        return 0;
+    return 1 + (version_known(asked) ? count - position : position);
+}
+
+typedef struct {
+    size_t demerits, cuda_rank, cudnn_rank;
+} Cost;
+
+static bool cheaper(Cost a, Cost b) {
+    if (a.demerits != b.demerits)
+        return a.demerits < b.demerits;
+    return a.cuda_rank != b.cuda_rank ? a.cuda_rank < b.cuda_rank : a.cudnn_rank < b.cudnn_rank;
+}
+
+typedef struct {
+    Versions cudas, cudnns; // what we could have installed, to show where the one asked for is not
+} Carried;
+
+static Carried choose_libraries(Arena *arena, const Machine *machine, const Request *request,
+                                Stack *stack) {
+    const Release *release = stack->combination.release;
+    Components cudas = catalog_components(arena, "cuda", machine->system);
+    Components cudnns = catalog_components(arena, "cudnn", machine->system);
+    Carried carried = {0};
+    Cost best = {.demerits = SIZE_MAX};
+    EACH (cuda, cudas) {
+        if (!loads_cuda(release, cuda->version))
+            continue;
+        PUSH(arena, &carried.cudas, version_cut(cuda->version, 2));
+        if (!answers(cuda->version, version_cut(request->cuda, 2)))
+            continue;
+        carried.cudnns.count = 0;
+        EACH (cudnn, cudnns) {
+            if (!version_within(cuda->version, cudnn->cuda) ||
+                cudnn->version.parts[0] != release->cudnn.parts[0])
+                continue;
+            PUSH(arena, &carried.cudnns, cudnn->version);
+            if (!answers(cudnn->version, request->cudnn))
+                continue;
+            Combination trial = stack->combination;
+            trial.cuda = cuda->version;
+            trial.cudnn = cudnn->version;
+            Findings findings = judge_combination(arena, machine, &trial);
+            judge_component_glibc(arena, machine, cuda, &findings);
+            judge_component_glibc(arena, machine, cudnn, &findings);
+            Cost cost = {demerits(findings),
+                         rank(cuda, release->cuda_use, request->cuda, (size_t)(cuda - cudas.items),
+                              cudas.count),
+                         rank(cudnn, release->cudnn_use, request->cudnn,
+                              (size_t)(cudnn - cudnns.items), cudnns.count)};
+            if (cheaper(cost, best)) {
+                best = cost;
+                *stack =
+                    (Stack){trial, stack->wheel, stack->lock, stack->python, cuda, cudnn, findings};
+            }
+        }
+    }
+    return carried;
+}
+
+// No pair answers the request: either a rule forbids it, or we do not carry it.
+static void explain_no_libraries(Arena *arena, const Machine *machine, const Request *request,
+                                 Carried carried, Stack *stack) {
+    stack->combination.cuda = request->cuda;
+    stack->combination.cudnn = request->cudnn;
+    stack->findings = judge_combination(arena, machine, &stack->combination);
+    if (findings_first_error(stack->findings))
+        return;
+    findings_add(arena, &stack->findings, SEVERITY_ERROR,
+                 carried.cudnns.count
+                     ? not_carried(arena, "cuDNN", request->cudnn, carried.cudnns, machine)
+                     : not_carried(arena, "CUDA", request->cuda, carried.cudas, machine));
+}
+
+static void judge_own_python(Arena *arena, const Machine *machine, const Request *request,
+                             Stack *stack) {
+    if (stack->python || request->python_path || findings_first_error(stack->findings))
+        return;
+    Versions carried = {0};
+    Components pythons = catalog_components(arena, "python", machine->system);
+    EACH (python, pythons)
+        PUSH(arena, &carried, version_cut(python->version, 2));
+    findings_add(arena, &stack->findings, SEVERITY_ERROR,
+                 not_carried(arena, "Python", stack->combination.python, carried, machine));
+}
+
+static void judge_extras(Arena *arena, const Request *request, Stack *stack) {
+    Guards guards = catalog_guards(arena, stack->combination.release->series);
+    EACH (guard, guards) {
+        Spec limit;
+        spec_parse(arena, guard->requirement, &limit, NULL);
+        EACH (extra, request->extras)
+            if (text_equal(extra->name, limit.name) && !specs_overlap(extra, &limit))
+                findings_add(arena, &stack->findings,
+                             guard->breaks ? SEVERITY_ERROR : SEVERITY_WARNING,
+                             MESSAGE(text_format(arena, "%s.asked", guard->cause),
+                                     {"framework", combination_title(arena, &stack->combination)},
+                                     {"found", extra->text}, {"needs", guard->requirement}));
+    }
+}
+
+Stack stack_for(Arena *arena, const Machine *machine, const Request *request,
+                const Release *release, Version version, bool for_gpu) {
+    Stack stack = {.combination = {.release = release, .version = version, .for_gpu = for_gpu}};
+    choose_python(arena, machine, request, &stack);
+    if (for_gpu && release->gpu_package) {
+        Carried carried = choose_libraries(arena, machine, request, &stack);
+        if (!stack.cuda)
+            explain_no_libraries(arena, machine, request, carried, &stack);
+    } else {
+        stack.findings = judge_combination(arena, machine, &stack.combination);
+    }
+    judge_own_python(arena, machine, request, &stack);
+    judge_extras(arena, request, &stack);
+    return stack;
+}
