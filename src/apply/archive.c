@@ -1,0 +1,187 @@
+#include "apply/archive.h"
+
+#include "apply/payload.h"
+#include "base/path.h"
+#include "os/file_view.h"
+#include "os/process.h"
+#include "os/tree.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { BLOCK_BYTES = 256 * 1024 };
+
+struct Archive {
+    Arena *arena;
+    const char *path;
+    const View *view;
+    Progress *progress;
+    struct archive *reader;
+    int64_t start, position; // of the archive in the file, and of the next read in the archive
+    int64_t expanded;
+    char *input, *output;
+};
+
+static la_ssize_t read_block(struct archive *reader, void *context, const void **block) {
+    Archive *self = context;
+    int64_t at = self->start + self->position;
+    int64_t left = (int64_t)self->view->size - at;
+    size_t length = left < BLOCK_BYTES ? (size_t)(left > 0 ? left : 0) : BLOCK_BYTES;
+    if (os_interrupted() ||
+        (length && !self->view->read(self->view->source, (uint64_t)at, self->input, length))) {
+        archive_set_error(reader, -1, "read error");
+        return ARCHIVE_FATAL;
+    }
+    self->position += (int64_t)length;
+    if (self->progress)
+        progress_update(self->progress, at, (int64_t)self->view->size);
+    *block = self->input;
+    return (la_ssize_t)length;
+}
+
+static la_int64_t seek(struct archive *reader, void *context, la_int64_t offset, int whence) {
+    (void)reader;
+    Archive *self = context;
+    if (whence == SEEK_CUR)
+        offset += self->position;
+    else if (whence == SEEK_END)
+        offset += (int64_t)self->view->size - self->start;
+    return offset < 0 ? ARCHIVE_FATAL : (self->position = offset);
+}
+
+static bool damaged(const Archive *self, Error *error) {
+    const char *reason = archive_error_string(self->reader);
+    if (os_interrupted())
+        return fail(error, PLAIN("interrupted"));
+    return fail(error, MESSAGE("damaged-file.archive", {"path", self->path},
+                               {"reason", text_trim(self->arena, reason ? reason : "?")}));
+}
+
+static struct archive *new_reader(Archive *self) {
+    struct archive *reader = archive_read_new();
+    archive_read_support_format_zip_seekable(reader);
+    archive_read_support_format_7zip(reader);
+    archive_read_support_format_cab(reader);
+    archive_read_support_format_tar(reader);
+    archive_read_support_filter_gzip(reader);
+    archive_read_support_filter_bzip2(reader);
+    archive_read_support_filter_xz(reader);
+    archive_read_support_filter_zstd(reader);
+    archive_read_set_read_callback(reader, read_block);
+    archive_read_set_seek_callback(reader, seek);
+    archive_read_set_callback_data(reader, self);
+    return reader;
+}
+
+static Walk walk_one(Archive *self, VisitEntry *visit, void *context, Error *error) {
+    self->reader = new_reader(self);
+    self->position = 0;
+    Walk walk = WALK_ON;
+    int status = archive_read_open1(self->reader);
+    struct archive_entry *header;
+    while (walk == WALK_ON && status >= ARCHIVE_WARN &&
+           (status = archive_read_next_header(self->reader, &header)) >= ARCHIVE_WARN &&
+           status != ARCHIVE_EOF) {
+        const char *name = archive_entry_pathname_utf8(header);
+        name = name ? name : archive_entry_pathname(header);
+        if (name && archive_entry_filetype(header) == AE_IFREG && !archive_entry_hardlink(header))
+            walk =
+                visit(context, &(Entry){text_replace(self->arena, name, "\\", "/"), self}, error);
+    }
+    if (status < ARCHIVE_WARN && !damaged(self, error))
+        walk = WALK_FAILED;
+    archive_read_free(self->reader);
+    return walk;
+}
+
+bool archive_walk(Arena *arena, const char *path, VisitEntry *visit, void *context,
+                  Progress *progress, Error *error) {
+    Arena scratch = {0};
+    View view;
+    Walk walk = view_open(arena, path, &view, error) ? WALK_ON : WALK_FAILED;
+    Archive self = {.arena = arena,
+                    .path = path,
+                    .view = &view,
+                    .progress = progress,
+                    .input = arena_alloc(&scratch, BLOCK_BYTES, 1),
+                    .output = arena_alloc(&scratch, BLOCK_BYTES, 1)};
+    Offsets offsets = walk == WALK_ON ? payload_offsets(arena, &view) : (Offsets){0};
+    for (size_t i = 0; i < offsets.count && walk == WALK_ON; i++) {
+        self.start = (int64_t)offsets.items[i];
+        walk = walk_one(&self, visit, context, error);
+    }
+    view_close(&view);
+    arena_release(&scratch);
+    return walk != WALK_FAILED;
+}
+
+bool entry_stream(const Entry *entry, TakeBytes *take, void *context, Error *error) {
+    Archive *self = entry->archive;
+    for (la_ssize_t length;
+         (length = archive_read_data(self->reader, self->output, BLOCK_BYTES)) != 0;) {
+        if (length < 0)
+            return damaged(self, error);
+        self->expanded += length;
+        if (self->expanded > ARCHIVE_MOST_BYTES)
+            return fail(error, MESSAGE("damaged-file.endless", {"path", self->path},
+                                       {"limit", text_bytes(self->arena, ARCHIVE_MOST_BYTES)}));
+        if (!take(context, self->output, (size_t)length, error))
+            return false;
+    }
+    return true;
+}
+
+bool entry_save(const Entry *entry, const char *path, Error *error) {
+    Arena *arena = entry->archive->arena;
+    OsFile *file = make_folders(arena, path_parent(arena, path), error)
+                       ? os_open(arena, path, OPEN_REPLACE, error)
+                       : NULL;
+    bool saved = file && entry_stream(entry, take_into_file, file, error);
+    os_close(file);
+    return saved;
+}
+
+static bool is_windows_device(Arena *arena, const char *name) {
+    const char *stem =
+        text_lower(arena, text_trim(arena, text_copy(arena, name, strcspn(name, "."))));
+    bool port = (text_starts(stem, "com") || text_starts(stem, "lpt")) && strlen(stem) == 4 &&
+                strchr("0123456789", stem[3]);
+    return port || text_has_word("con prn aux nul conin$ conout$", stem);
+}
+
+bool entry_path_is_safe(Arena *arena, const char *path) {
+    Strings names = text_split(arena, path, "/\\");
+    EACH (name, names)
+        // Windows drops a name's trailing dots and spaces, which makes ".. " climb too.
+        if (text_ends(*name, ".") || text_ends(*name, " ") || is_windows_device(arena, *name))
+            return false;
+    return names.count && !strchr("/\\", *path) && !strchr(path, ':');
+}
+
+typedef struct {
+    const char *folder, *destination;
+} Unpacking;
+
+static Walk unpack_entry(void *context, const Entry *entry, Error *error) {
+    const Unpacking *unpacking = context;
+    const Archive *archive = entry->archive;
+    if (!text_starts(entry->path, unpacking->folder))
+        return WALK_ON;
+    const char *relative = entry->path + strlen(unpacking->folder);
+    if (!entry_path_is_safe(archive->arena, relative)) {
+        fail(error,
+             MESSAGE("damaged-file.escape", {"path", archive->path}, {"entry", entry->path}));
+        return WALK_FAILED;
+    }
+    return entry_save(entry, path_join(archive->arena, unpacking->destination, relative), error)
+               ? WALK_ON
+               : WALK_FAILED;
+}
+
+bool archive_unpack_folder(Arena *arena, const char *path, const char *folder,
+                           const char *destination, Progress *progress, Error *error) {
+    return archive_walk(arena, path, unpack_entry, &(Unpacking){folder, destination}, progress,
+                        error);
+}

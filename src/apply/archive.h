@@ -1,0 +1,30 @@
+// Reading archives with libarchive, also those that lie inside an installer, which is never run.
+#pragma once
+
+#include "os/tree.h"
+#include "report/progress.h"
+
+typedef struct Archive Archive;
+
+typedef struct {
+    const char *path; // with forward slashes; not to be trusted
+    Archive *archive;
+} Entry;
+
+typedef enum { WALK_ON, WALK_STOP, WALK_FAILED } Walk;
+typedef Walk VisitEntry(void *context, const Entry *entry, Error *error);
+
+// Visits each regular file. An installer with no archive in it has none. `progress` may be NULL.
+bool archive_walk(Arena *arena, const char *path, VisitEntry *visit, void *context,
+                  Progress *progress, Error *error);
+bool entry_save(const Entry *entry, const char *path, Error *error);
+// Gives an entry's bytes piece by piece.
+bool entry_stream(const Entry *entry, TakeBytes *take, void *context, Error *error);
+// Unpacks what lies below `folder` in the archive into `destination`.
+bool archive_unpack_folder(Arena *arena, const char *path, const char *folder,
+                           const char *destination, Progress *progress, Error *error);
+// Whether a relative path stays inside its folder on every system.
+bool entry_path_is_safe(Arena *arena, const char *path);
+
+// What one archive may expand to: three times the largest that we know.
+#define ARCHIVE_MOST_BYTES (INT64_C(16) * 1000 * 1000 * 1000)

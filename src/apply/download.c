@@ -1,0 +1,108 @@
+#include "apply/download.h"
+
+#include "apply/transfer.h"
+#include "os/process.h"
+#include "os/system.h"
+#include "os/tree.h"
+#include "os/trust.h"
+
+#include <string.h>
+
+enum { AT_ONCE = 4 };
+
+const char *system_proxy(Arena *arena, const char *url) {
+    static const char *const variables[] = {"https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        if (text_given(os_variable(arena, variables[i])))
+            return NULL;
+    const char *proxy = os_proxy_for(arena, url);
+    return !proxy || strstr(proxy, "://") ? proxy : text_format(arena, "http://%s", proxy);
+}
+
+// The system's roots, and a company's own from wherever the user has told other tools of them.
+static const char *trusted_roots(Arena *arena) {
+    static const char *const variables[] = {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE",
+                                            "PIP_CERT"};
+    Strings bundles = {0};
+    PUSH(arena, &bundles, os_root_certificates(arena));
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *path = os_variable(arena, variables[i]);
+        const char *bundle = path ? file_read(arena, path, 16 << 20, NULL) : NULL;
+        if (bundle && !strings_contain(bundles, bundle))
+            PUSH(arena, &bundles, bundle);
+    }
+    return text_trim(arena, text_join(arena, bundles, "\n"));
+}
+
+typedef LIST(Transfer) Transfers;
+
+// Starts those that are due. False once none is left to wait for.
+static bool start_due(CURLM *multi, Transfers transfers) {
+    size_t running = 0;
+    EACH (transfer, transfers)
+        running += transfer->handle != NULL;
+    bool pending = false;
+    EACH (transfer, transfers) {
+        if (transfer->download->done || transfer->given_up)
+            continue;
+        pending = true;
+        if (!transfer->handle && running < AT_ONCE && os_seconds() >= transfer->retry_at &&
+            transfer_begin(transfer)) {
+            curl_multi_add_handle(multi, transfer->handle);
+            running++;
+        }
+    }
+    return pending;
+}
+
+static void end_transfer(CURLM *multi, Transfer *transfer, CURLcode result) {
+    curl_multi_remove_handle(multi, transfer->handle);
+    transfer_end(transfer, result);
+}
+
+static void collect_ended(CURLM *multi) {
+    int queued;
+    for (CURLMsg *message; (message = curl_multi_info_read(multi, &queued));) {
+        char *transfer = NULL;
+        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
+        if (message->msg == CURLMSG_DONE)
+            end_transfer(multi, (Transfer *)(void *)transfer, message->data.result);
+    }
+}
+
+static void show(Transfers transfers, Progress *progress) {
+    int64_t done = 0;
+    int64_t total = 0;
+    EACH (transfer, transfers) {
+        done += transfer->download->done ? transfer->total : transfer->bytes;
+        total += transfer->given_up ? transfer->bytes : transfer->total;
+    }
+    progress_update(progress, done, total);
+}
+
+bool download_all(Arena *arena, Downloads downloads, Progress *progress, Error *error) {
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    CURLM *multi = curl_multi_init();
+    const char *roots = trusted_roots(arena);
+    Transfers transfers = {0};
+    EACH (download, downloads)
+        PUSH(arena, &transfers,
+             (Transfer){.arena = arena,
+                        .download = download,
+                        .roots = roots,
+                        .total = download->expected_bytes});
+    while (!os_interrupted() && start_due(multi, transfers)) {
+        int running;
+        curl_multi_perform(multi, &running);
+        collect_ended(multi);
+        show(transfers, progress);
+        curl_multi_poll(multi, NULL, 0, 100, NULL);
+    }
+    EACH (transfer, transfers)
+        if (transfer->handle)
+            end_transfer(multi, transfer, CURLE_ABORTED_BY_CALLBACK);
+    progress_end(progress);
+    curl_multi_cleanup(multi);
+    curl_global_cleanup();
+    return !os_interrupted() || fail(error, PLAIN("interrupted"));
+}

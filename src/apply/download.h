@@ -1,0 +1,19 @@
+// Vendors' files over HTTPS: several at once, resumed across runs, retried, hashed as they arrive.
+#pragma once
+
+#include "report/progress.h"
+
+typedef struct {
+    const char *url, *path;
+    const char *sha256; // NULL where none is known
+    int64_t expected_bytes;
+    // The outcome: the file is at `path`, or `error` says why not.
+    bool done;
+    Error error;
+} Download;
+typedef LIST(Download) Downloads;
+
+// Fails only when interrupted; each download has its own outcome.
+bool download_all(Arena *arena, Downloads downloads, Progress *progress, Error *error);
+// Such as "http://proxy:8080" where Windows' settings name one and no variable does; else NULL.
+const char *system_proxy(Arena *arena, const char *url);

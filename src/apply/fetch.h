@@ -1,0 +1,13 @@
+// Getting each file of the plan that is not held yet, by the route that its source calls for.
+#pragma once
+
+#include "apply/job.h"
+
+// Vendors' files, and a framework wheel given by URL. Needs no Python.
+bool fetch_from_vendors(Job *job, Components components, Error *error);
+// conda's packages and all wheels, the plan's own with them. Needs the environment's Python.
+bool fetch_from_registries(Job *job, Components components, Wheels wheels, Error *error);
+// The files of a component, in order. A patch that could not be had is not among them.
+Strings fetched_files(Job *job, const Component *component);
+// After a file of ours has proved damaged, so that the next run fetches it again.
+void forget_damaged(Job *job, const Error *error);

@@ -1,0 +1,53 @@
+#include "apply/home.h"
+
+#include "base/path.h"
+#include "os/process.h"
+#include "os/system.h"
+
+bool home_find(Arena *arena, const char *prefix, Home *home, Error *error) {
+    const char *chosen = os_variable(arena, "GPUREADY_HOME");
+    const char *users = os_data_folder(arena);
+    if (!text_given(chosen) && !users)
+        return fail(error, PLAIN("no-home"));
+    home->root = home->data =
+        os_absolute_path(arena, text_given(chosen) ? chosen : path_join(arena, users, "gpuready"));
+    if (!prefix || text_given(chosen) || path_is_within(arena, prefix, home->root))
+        return true;
+    const char *beside = path_join(arena, path_parent(arena, prefix), "gpuready-data");
+    if (os_can_write(nearest_folder(arena, beside)))
+        home->data = beside;
+    return true;
+}
+
+const char *home_default_prefix(Arena *arena, const Home *home, const char *name) {
+    return path_join(arena, home->root, text_format(arena, "envs/%s", name));
+}
+
+const char *home_cache(Arena *arena, const Home *home, const char *area) {
+    return path_join(arena, home->data, text_format(arena, "cache/%s", area));
+}
+
+const char *home_store(Arena *arena, const Home *home, const char *id) {
+    return path_join(arena, home->data, text_format(arena, "store/%s", id));
+}
+
+static bool lock_folder(Arena *arena, const char *folder, Progress *progress, Error *error) {
+    if (!make_folders(arena, folder, error))
+        return false;
+    OsFile *lock = os_open(arena, path_join(arena, folder, "lock"), OPEN_APPEND, error);
+    if (!lock)
+        return false;
+    for (bool told = false; !os_try_lock(lock); told = true) {
+        if (!told)
+            progress_note(progress, MESSAGE("progress.waiting", {"path", folder}));
+        if (os_interrupted())
+            return fail(error, PLAIN("interrupted"));
+        os_sleep(200);
+    }
+    return true;
+}
+
+bool home_lock(Arena *arena, const Home *home, Progress *progress, Error *error) {
+    return lock_folder(arena, home->root, progress, error) &&
+           (text_equal(home->data, home->root) || lock_folder(arena, home->data, progress, error));
+}

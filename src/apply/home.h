@@ -1,0 +1,20 @@
+// Where gpuready keeps what it makes. docs/storage.md describes each folder and format.
+#pragma once
+
+#include "os/tree.h"
+#include "report/progress.h"
+
+typedef struct {
+    const char *root; // the journal, the registry, the logs, and environments that have no --prefix
+    const char *data; // the store and the cache
+} Home;
+
+// An environment placed by --prefix gets its data beside it, since people move one to spare a full
+// drive or a quota; GPUREADY_HOME overrides that. Creates nothing. `prefix` may be NULL.
+bool home_find(Arena *arena, const char *prefix, Home *home, Error *error);
+const char *home_default_prefix(Arena *arena, const Home *home, const char *name);
+// `area` is downloads, wheels, conda or work.
+const char *home_cache(Arena *arena, const Home *home, const char *area);
+const char *home_store(Arena *arena, const Home *home, const char *id);
+// Waits for any other gpuready that is changing this home. The lock lasts until we exit.
+bool home_lock(Arena *arena, const Home *home, Progress *progress, Error *error);

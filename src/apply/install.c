@@ -1,0 +1,202 @@
+#include "apply/install.h"
+
+#include "apply/fetch.h"
+#include "apply/hook.h"
+#include "apply/interpreter.h"
+#include "apply/loadable.h"
+#include "apply/pip.h"
+#include "apply/registry.h"
+#include "apply/store.h"
+#include "base/path.h"
+#include "os/system.h"
+
+#include <string.h>
+
+static Packages planned_packages(Arena *arena, const Plan *plan) {
+    Packages packages = {0};
+    PUSH(arena, &packages, (Package){plan->stack.wheel->name, plan->stack.wheel->version});
+    EACH (extra, plan->request->extras)
+        if (version_known(spec_exact_version(extra)))
+            PUSH(arena, &packages,
+                 (Package){extra->name, version_text(arena, spec_exact_version(extra))});
+    EACH (wheel, plan->dependencies) {
+        bool replaced = false;
+        EACH (extra, plan->request->extras)
+            replaced = replaced || (text_equal(extra->name, wheel->name) &&
+                                    !spec_allows(extra, version_leading(wheel->version)));
+        if (!replaced && !package_version(packages, wheel->name))
+            PUSH(arena, &packages, (Package){wheel->name, wheel->version});
+    }
+    return packages;
+}
+
+StackSummary summarize_plan(Arena *arena, const Plan *plan, const Python *installed) {
+    const Combination *chosen = &plan->stack.combination;
+    StackSummary summary = {
+        .framework = "tensorflow",
+        .version = version_text(arena, chosen->version),
+        .python = version_text(arena, chosen->python),
+        .cuda = plan->stack.cuda ? version_text(arena, version_cut(chosen->cuda, 2)) : NULL,
+        .cudnn = plan->stack.cuda ? version_text(arena, chosen->cudnn) : NULL,
+        .packages = installed ? installed->packages : planned_packages(arena, plan),
+    };
+    if (installed && package_version(installed->packages, plan->stack.wheel->name))
+        summary.version = package_version(installed->packages, plan->stack.wheel->name);
+    return summary;
+}
+
+static bool find_conda(Job *job, Error *error) {
+    const Component *micromamba = job->plan->micromamba;
+    job->conda =
+        micromamba ? store_program(job->arena, &job->home, micromamba) : job->machine->conda;
+    Strings files = micromamba ? fetched_files(job, micromamba) : (Strings){0};
+    return !files.count || is_file(job->conda) ||
+           store_add_program(job->arena, &job->home, micromamba, files.items[0], error);
+}
+
+static bool fill_store(Job *job, Error *error) {
+    const Stack *stack = &job->plan->stack;
+    const Component *components[] = {stack->cuda, stack->cudnn};
+    for (size_t i = 0; i < COUNT_OF(components) && components[i]; i++) {
+        if (!store_use(job->arena, &job->home, components[i]->id, job->place.prefix, error))
+            return false;
+        if (!is_folder(home_store(job->arena, &job->home, components[i]->id)) &&
+            !store_add(job->arena, &job->home, components[i], job->machine->system,
+                       fetched_files(job, components[i]), stack->combination.release->libraries,
+                       job->progress, error))
+            return false;
+    }
+    return true;
+}
+
+// The pip that comes with an old Python cannot read today's wheels.
+static bool install_installer(Job *job, Error *error) {
+    Client pip;
+    return pip_download(job, job->plan->installer, error) &&
+           pip_start_install(job, job->plan->installer, NULL, &pip, error) &&
+           client_wait(job, &pip, NULL, 0, error);
+}
+
+// Under the name that pip can read, which a browser's second copy, "... (1).whl", has lost.
+static const char *own_wheel(Job *job, Error *error) {
+    const Spec *spec = &job->plan->request->framework;
+    const char *path = held_file(&job->holdings, spec->wheel)->path;
+    const char *name = path_name(path);
+    if (!strpbrk(name, " ("))
+        return path;
+    const char *copy =
+        job_work_path(job, text_format(job->arena, "%.*s.whl", (int)strcspn(name, " ("), name));
+    return file_copy(job->arena, path, copy, error) ? copy : NULL;
+}
+
+// pip unpacks the framework on one core while we unpack CUDA on another.
+static bool install_framework(Job *job, Error *error) {
+    const Plan *plan = job->plan;
+    const char *own = plan->request->framework.wheel ? own_wheel(job, error) : NULL;
+    Client pip;
+    if ((plan->request->framework.wheel && !own) ||
+        !pip_start_install(job, plan_wheels(job->arena, plan), own, &pip, error))
+        return false;
+    if (!fill_store(job, error)) {
+        client_finish(job, &pip, NULL);
+        return false;
+    }
+    progress_begin(job->progress,
+                   MESSAGE("progress.installing",
+                           {"what", combination_title(job->arena, &plan->stack.combination)}));
+    return client_wait(job, &pip, job->place.prefix, plan->environment_bytes, error);
+}
+
+// Naming the framework again holds pip to its needs while it resolves the rest.
+static bool install_unlocked(Job *job, Error *error) {
+    Arena *arena = job->arena;
+    const Plan *plan = job->plan;
+    if (plan->stack.lock && !plan->request->extras.count)
+        return true;
+    Strings specs = {0};
+    PUSH(arena, &specs,
+         plan->request->framework.wheel ? plan->request->framework.name : plan->stack.wheel->name);
+    EACH (extra, plan->request->extras)
+        PUSH(arena, &specs,
+             extra->wheel && !is_url(extra->wheel) ? os_absolute_path(arena, extra->wheel)
+                                                   : extra->text);
+    progress_begin(job->progress, PLAIN("progress.resolving"));
+    return pip_install_guarded(job, specs, error);
+}
+
+static bool finish(Job *job, Manifest *manifest, Error *error) {
+    Arena *arena = job->arena;
+    const Stack *stack = &job->plan->stack;
+    Python python;
+    if (!python_inspect(arena, job->python, true, &python, error))
+        return false;
+    *manifest = (Manifest){.prefix = job->place.prefix,
+                           .name = job->place.name,
+                           .identity = plan_identity(arena, job->plan),
+                           .interpreter = job->python,
+                           .for_gpu = stack->combination.for_gpu,
+                           .stack = summarize_plan(arena, job->plan, &python),
+                           .data = job->home.data};
+    if (stack->cuda)
+        ADD_STRINGS(arena, &manifest->components, stack->cuda->id, stack->cudnn->id);
+    return pip_keep_guards(job, error) && install_hook(job, python.site_packages, manifest, error);
+}
+
+static void check_loadable(Job *job, const Manifest *manifest) {
+    Arena *arena = job->arena;
+    Strings folders = {0};
+    PUSH(arena, &folders, manifest->prefix);
+    EACH (id, manifest->components)
+        PUSH(arena, &folders, home_store(arena, &job->home, *id));
+    // A venv's DLLs are its base Python's, which are the user's own affair.
+    if (OS_IS_WINDOWS && job->plan->stack.python)
+        findings_add_all(arena, &job->findings,
+                         check_imports(arena, folders, system_title(job->machine->system)));
+}
+
+static bool build(Job *job, Components components, Manifest *manifest, Error *error) {
+    if (!install_interpreter(job, error) || !install_installer(job, error) ||
+        !fetch_from_registries(job, components, plan_wheels(job->arena, job->plan), error) ||
+        !install_framework(job, error) || !install_unlocked(job, error) ||
+        !finish(job, manifest, error))
+        return false;
+    check_loadable(job, manifest);
+    return true;
+}
+
+// The environment is whole, but its CUDA has been deleted from the store.
+static bool restore_store(Job *job, Components components, Manifest *manifest, Error *error) {
+    Change change = {.action = "restore", .what = job->place.prefix};
+    return journal_begin(job->arena, &job->home, &change, error) &&
+           fetch_from_registries(job, components, (Wheels){0}, error) && fill_store(job, error) &&
+           journal_end(job->arena, &job->home, &change, "done", error) &&
+           manifest_read(job->arena, job->place.prefix, manifest, error);
+}
+
+static bool build_or_take_back(Job *job, Components components, Manifest *manifest, Error *error) {
+    Arena *arena = job->arena;
+    Change change = {.action = "install",
+                     .prefix = job->place.prefix,
+                     .data = job->home.data,
+                     .what = plan_identity(arena, job->plan)};
+    if (environment_begin(arena, &job->home, &change, error) &&
+        build(job, components, manifest, error))
+        return environment_complete(arena, &job->home, &change, manifest, error);
+    if (change.id)
+        environment_abandon(arena, &job->home, &change, NULL);
+    return false;
+}
+
+bool install(Job *job, Manifest *manifest, Error *error) {
+    Arena *arena = job->arena;
+    job->log = path_join(arena, job->home.root, text_format(arena, "logs/%s.log", job->place.name));
+    os_remove(arena, job->log, NULL);
+    Components components = plan_components(arena, job->plan, &job->holdings);
+    bool done = fetch_from_vendors(job, components, error) && find_conda(job, error) &&
+                (job->holdings.environment ? restore_store : build_or_take_back)(job, components,
+                                                                                 manifest, error);
+    if (!done)
+        forget_damaged(job, error);
+    tree_remove(arena, job_work_path(job, ""), NULL);
+    return done;
+}

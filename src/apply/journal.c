@@ -1,0 +1,78 @@
+#include "apply/journal.h"
+
+#include "base/json.h"
+#include "base/path.h"
+#include "os/system.h"
+
+#include <string.h>
+#include <time.h>
+
+enum { FORMAT = 1, LARGEST_JOURNAL = 64 << 20 };
+
+static const char *journal_path(Arena *arena, const Home *home) {
+    return path_join(arena, home->root, "journal.jsonl");
+}
+
+// Takes over `entry`. Each line starts with a newline, so a torn one cannot spoil the next.
+static bool append(Arena *arena, const Home *home, const Change *change, const char *event,
+                   json_t *entry, Error *error) {
+    json_t *line = json_pack("{si ss ss sI}", "format", FORMAT, "id", change->id, "event", event,
+                             "time", (json_int_t)time(NULL));
+    json_object_update(line, entry);
+    const char *text =
+        text_format(arena, "\n%s", text_trim(arena, json_to_text(arena, line, JSON_COMPACT)));
+    json_decref(line);
+    json_decref(entry);
+    OsFile *file = os_open(arena, journal_path(arena, home), OPEN_APPEND, error);
+    bool written = file && os_write(file, text, strlen(text), error) && os_sync(file, error);
+    os_close(file);
+    return written;
+}
+
+bool journal_begin(Arena *arena, const Home *home, Change *change, Error *error) {
+    change->id = os_random_name(arena);
+    json_t *entry = json_object();
+    json_put_text(arena, entry, "action", change->action);
+    json_put_text(arena, entry, "prefix", change->prefix);
+    json_put_text(arena, entry, "data", change->data);
+    json_put_text(arena, entry, "what", change->what);
+    return append(arena, home, change, "begin", entry, error);
+}
+
+bool journal_end(Arena *arena, const Home *home, const Change *change, const char *outcome,
+                 Error *error) {
+    return append(arena, home, change, outcome, json_object(), error);
+}
+
+static void replay(Arena *arena, const json_t *entry, Changes *changes) {
+    const char *id = json_get_text(arena, entry, "id");
+    const char *event = json_get_text(arena, entry, "event");
+    if (id && text_equal(event, "begin")) {
+        PUSH(arena, changes,
+             (Change){id, json_get_text(arena, entry, "action"),
+                      json_get_text(arena, entry, "prefix"), json_get_text(arena, entry, "data"),
+                      json_get_text(arena, entry, "what"), NULL});
+        return;
+    }
+    for (size_t i = changes->count; i-- > 0;) {
+        if (text_equal(changes->items[i].id, id)) {
+            changes->items[i].outcome = event;
+            return;
+        }
+    }
+}
+
+bool journal_read(Arena *arena, const Home *home, Changes *changes, Error *error) {
+    const char *path = journal_path(arena, home);
+    const char *text = is_file(path) ? file_read(arena, path, LARGEST_JOURNAL, error) : "";
+    Strings lines = text_split(arena, text, "\n");
+    EACH (line, lines) {
+        json_t *entry = json_loads(*line, 0, NULL);
+        bool newer = json_integer_value(json_object_get(entry, "format")) > FORMAT;
+        replay(arena, entry, changes);
+        json_decref(entry);
+        if (newer)
+            return fail(error, MESSAGE("newer-format", {"path", path}));
+    }
+    return text != NULL;
+}

@@ -1,0 +1,16 @@
+// Driving the environment's pip, which brings the user's index, proxy and certificate settings.
+#pragma once
+
+#include "apply/job.h"
+
+const char *wheelhouse_path(const Job *job, const char *file);
+// Fetches, by name and hash, those that are not held. Each large wheel has a pip of its own and is
+// kept as soon as it is whole, since old pips cannot resume.
+bool pip_download(Job *job, Wheels wheels, Error *error);
+// Starts installing exactly these, and the file `own_wheel` if not NULL, with no network.
+bool pip_start_install(Job *job, Wheels wheels, const char *own_wheel, Client *client,
+                       Error *error);
+// Lets pip resolve `specs` under the guards.
+bool pip_install_guarded(Job *job, Strings specs, Error *error);
+// Makes every later `pip install` in the environment keep to the guards.
+bool pip_keep_guards(Job *job, Error *error);

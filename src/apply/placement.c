@@ -1,0 +1,94 @@
+#include "apply/install.h"
+
+#include "apply/archive.h"
+#include "apply/registry.h"
+#include "base/path.h"
+#include "os/hardware.h"
+
+#include <string.h>
+
+enum { LONGEST_NAME = 64 };
+
+static bool is_valid_name(Arena *arena, const char *name) {
+    for (const char *at = name; *at; at++)
+        if ((unsigned char)*at < ' ')
+            return false;
+    return strlen(name) <= LONGEST_NAME && !strpbrk(name, "/\\<>\"|?*;") && !strchr("-. ", *name) &&
+           entry_path_is_safe(arena, name);
+}
+
+static const Manifest *named(Manifests manifests, const char *name) {
+    EACH (manifest, manifests)
+        if (text_equal_nocase(manifest->name, name))
+            return manifest;
+    return NULL;
+}
+
+// A name that we pick for a folder that the user picked steps aside for one that is taken.
+static const char *free_name(Arena *arena, Manifests manifests, const char *wish) {
+    const char *name = wish;
+    for (int n = 2; named(manifests, name); n++)
+        name = text_format(arena, "%s-%d", wish, n);
+    return name;
+}
+
+static void measure(Job *job) {
+    Place *place = &job->place;
+    const char *prefix = nearest_folder(job->arena, place->prefix);
+    const char *data = nearest_folder(job->arena, job->home.data);
+    place->data = job->home.data;
+    place->prefix_free = os_free_space(prefix);
+    place->data_free = os_free_space(data);
+    place->one_volume = os_volume_id(prefix) == os_volume_id(data);
+    place->fits_code_page = os_fits_code_page(place->prefix) && os_fits_code_page(place->data);
+}
+
+static bool adopt_existing(Job *job, Error *error) {
+    Manifest existing;
+    if (!manifest_read(job->arena, job->place.prefix, &existing, error))
+        return false;
+    const char *identity = plan_identity(job->arena, job->plan);
+    if (!text_equal(existing.identity, identity))
+        return fail(error,
+                    MESSAGE("name-taken", {"name", existing.name}, {"prefix", existing.prefix},
+                            {"found", existing.identity}, {"asked", identity}));
+    job->place.name = existing.name;
+    job->home.data = existing.data;
+    job->python = existing.interpreter;
+    job->holdings.environment = true;
+    return true;
+}
+
+bool choose_place(Job *job, const char *name, const char *prefix, Error *error) {
+    Arena *arena = job->arena;
+    if (name && !is_valid_name(arena, name))
+        return fail(error, MESSAGE("usage.name", {"name", name}));
+    prefix = prefix ? os_absolute_path(arena, prefix) : NULL;
+    if (!home_find(arena, prefix, &job->home, error))
+        return false;
+    Manifests manifests = registry_list(arena, &job->home, NULL);
+    const char *usual = text_format(
+        arena, "tensorflow-%s", version_text(arena, job->plan->stack.combination.release->series));
+    if (!name)
+        name = prefix ? free_name(arena, manifests, usual) : usual;
+    const Manifest *namesake = named(manifests, name);
+    if (!prefix)
+        prefix = namesake ? namesake->prefix : home_default_prefix(arena, &job->home, name);
+    job->place = (Place){.name = name, .prefix = prefix};
+    if (!text_equal(prefix, text_valid_utf8(arena, prefix)))
+        return fail(error, MESSAGE("unusable-path", {"path", prefix}));
+    if (namesake && !text_equal(namesake->prefix, prefix))
+        return fail(error,
+                    MESSAGE("name-taken.elsewhere", {"name", name}, {"prefix", namesake->prefix}));
+    if (manifest_exists(arena, prefix)) {
+        if (!adopt_existing(job, error))
+            return false;
+    } else if (!prefix_is_free(arena, prefix) || path_is_within(arena, job->home.root, prefix)) {
+        return fail(error, MESSAGE("name-taken.folder", {"prefix", prefix}));
+    } else if (!os_can_write(nearest_folder(arena, prefix))) {
+        return fail(error,
+                    MESSAGE("permission-denied.folder", {"path", nearest_folder(arena, prefix)}));
+    }
+    measure(job);
+    return true;
+}

@@ -1,0 +1,24 @@
+// Which environments are ours, and the steps that make one appear or vanish as a whole.
+// Everything that changes something here runs under the home's lock.
+#pragma once
+
+#include "apply/journal.h"
+#include "apply/manifest.h"
+
+// The complete environments, by name. One whose manifest cannot be read adds a warning.
+Manifests registry_list(Arena *arena, const Home *home, Findings *findings);
+bool registry_knows(Arena *arena, const Home *home, const char *prefix);
+// Whether we may build here: nothing is there, or an empty folder, or our own unfinished work.
+bool prefix_is_free(Arena *arena, const char *prefix);
+
+// Journals the change, then marks the folder as ours and unfinished.
+bool environment_begin(Arena *arena, const Home *home, Change *change, Error *error);
+// Writes the manifest, from which moment the environment exists.
+bool environment_complete(Arena *arena, const Home *home, const Change *change,
+                          const Manifest *manifest, Error *error);
+// Takes back an unfinished install.
+bool environment_abandon(Arena *arena, const Home *home, const Change *change, Error *error);
+bool environment_remove(Arena *arena, const Home *home, const char *prefix, const char *data,
+                        Error *error);
+// Takes the lock, and finishes or takes back whatever a stopped run left.
+bool home_open_for_change(Arena *arena, const Home *home, Progress *progress, Error *error);

@@ -1,0 +1,71 @@
+#include "cli/environment.h"
+
+#include "apply/registry.h"
+#include "base/path.h"
+#include "os/console.h"
+#include "os/system.h"
+
+const char *interpreter_at(Arena *arena, const char *given) {
+    if (is_folder(given))
+        return python_in_folder(arena, os_absolute_path(arena, given));
+    const char *path = is_file(given) ? given : NULL;
+    if (!path && text_starts(given, "python") && path_name(given) == given)
+        path = find_program(arena, text_replace(arena, given, ".exe", ""));
+    // A venv's python is a link, and is no longer the venv's once that is followed.
+    return path ? path_join(arena, os_absolute_path(arena, path_parent(arena, path)),
+                            path_name(path))
+                : NULL;
+}
+
+static bool from_interpreter(Arena *arena, const char *interpreter, Environment *environment,
+                             Error *error) {
+    const char *folder = path_parent(arena, interpreter);
+    if (text_has_word("bin scripts", text_lower(arena, path_name(folder))))
+        folder = path_parent(arena, folder);
+    Manifest *manifest = manifest_exists(arena, folder) ? NEW(arena, Manifest) : NULL;
+    *environment = (Environment){interpreter, manifest};
+    return !manifest || manifest_read(arena, folder, manifest, error);
+}
+
+static const char *names_of(Arena *arena, Manifests manifests) {
+    Strings names = {0};
+    EACH (manifest, manifests)
+        PUSH(arena, &names, manifest->name);
+    return names.count ? text_join(arena, names, ", ") : "-";
+}
+
+static const char *choose_unnamed(App *app, Manifests ours) {
+    static const char *const active[] = {"VIRTUAL_ENV", "CONDA_PREFIX"};
+    for (size_t i = 0; i < COUNT_OF(active); i++)
+        if (text_given(os_variable(app->arena, active[i])))
+            return os_variable(app->arena, active[i]);
+    if (ours.count == 1)
+        return ours.items[0].name;
+    if (!ours.count || !os_is_terminal(STANDARD_INPUT))
+        return NULL;
+    const char *question =
+        say(&app->voice, MESSAGE("question.which", {"names", names_of(app->arena, ours)}));
+    os_print(STANDARD_ERROR, text_format(app->arena, "%s ", question));
+    return os_read_line(app->arena);
+}
+
+bool find_environment(App *app, const char *given, Environment *environment, Error *error) {
+    Arena *arena = app->arena;
+    Home home;
+    Manifests ours =
+        home_find(arena, NULL, &home, NULL) ? registry_list(arena, &home, NULL) : (Manifests){0};
+    given = given ? given : choose_unnamed(app, ours);
+    if (!text_given(given))
+        return fail(error, MESSAGE("usage.no-environment", {"names", names_of(arena, ours)}));
+    EACH (manifest, ours) {
+        if (text_equal_nocase(manifest->name, given)) {
+            *environment = (Environment){manifest->interpreter, manifest};
+            return true;
+        }
+    }
+    const char *interpreter = interpreter_at(arena, given);
+    if (!interpreter)
+        return fail(error, MESSAGE("unreadable-input.environment", {"given", given},
+                                   {"names", names_of(arena, ours)}));
+    return from_interpreter(arena, interpreter, environment, error);
+}

@@ -1,0 +1,15 @@
+// What ENV on a command line means: a name, a folder or a python, ours or not.
+#pragma once
+
+#include "apply/manifest.h"
+#include "cli/app.h"
+
+typedef struct {
+    const char *interpreter;
+    const Manifest *manifest; // NULL where it is not ours
+} Environment;
+
+// Left out (NULL), it is the active environment, else our only one, else a question.
+bool find_environment(App *app, const char *given, Environment *environment, Error *error);
+// The python at a path, in a folder, or of that name on PATH; NULL without one.
+const char *interpreter_at(Arena *arena, const char *given);

@@ -1,0 +1,92 @@
+#include "apply/registry.h"
+#include "base/json.h"
+#include "base/path.h"
+#include "cli/commands.h"
+#include "cli/planning.h"
+#include "cli/verifying.h"
+#include "os/system.h"
+
+static bool own_wheels_exist(const Planning *planning, Error *error) {
+    const char *wheel = planning->request.framework.wheel;
+    if (wheel && !is_url(wheel) && !planning->job.holdings.environment &&
+        !held_file(&planning->job.holdings, wheel))
+        return fail(error, MESSAGE("unreadable-input.no-file", {"path", wheel}));
+    EACH (extra, planning->request.extras)
+        if (extra->wheel && !is_url(extra->wheel) && !is_file(extra->wheel))
+            return fail(error, MESSAGE("unreadable-input.no-file", {"path", extra->wheel}));
+    return true;
+}
+
+static bool carry_out(App *app, Planning *planning, Manifest *manifest, Error *error) {
+    Job *job = &planning->job;
+    if (planning->outline.changes_nothing) {
+        app_print(app, plan_text(app, planning));
+        return manifest_read(app->arena, job->place.prefix, manifest, error);
+    }
+    // Another run may have changed things while this one waited, for an answer or for the lock.
+    if (!app_confirm(app, plan_text(app, planning), error) ||
+        !home_open_for_change(app->arena, &job->home, &app->progress, error) ||
+        !refresh_plan(app, planning, error))
+        return false;
+    job->findings = (Findings){0};
+    bool installed = install(job, manifest, error);
+    findings_add_all(app->arena, &app->report.findings, job->findings);
+    return installed;
+}
+
+static void tell_how_to_use(App *app, const Manifest *manifest) {
+    Arena *arena = app->arena;
+    app_close_with(app, MESSAGE("closing.use",
+                                {"python", shell_word(arena, manifest->interpreter, OS_IS_WINDOWS)},
+                                {"name", shell_word(arena, manifest->name, OS_IS_WINDOWS)}));
+}
+
+// On a cluster's login node the GPU is elsewhere, and so is the proof.
+static void tell_how_to_verify(App *app, const Manifest *manifest) {
+    Arena *arena = app->arena;
+    const char *command =
+        text_format(arena, "%s%s verify %s", OS_IS_WINDOWS ? "" : "srun --gres=gpu:1 ",
+                    shell_word(arena, os_own_program(arena), OS_IS_WINDOWS),
+                    shell_word(arena, manifest->prefix, OS_IS_WINDOWS));
+    findings_add(arena, &app->report.findings, SEVERITY_WARNING,
+                 MESSAGE("not-verified", {"command", command}));
+}
+
+bool command_install(App *app, Error *error) {
+    Planning *planning = NEW(app->arena, Planning);
+    Report *report = &app->report;
+    if (!make_plan(app, planning, error))
+        return false;
+    if (findings_first_error(report->findings))
+        return true;
+    Manifest manifest;
+    if (!own_wheels_exist(planning, error) || !carry_out(app, planning, &manifest, error))
+        return false;
+    report->stack = manifest.stack;
+    report->interpreter = manifest.interpreter;
+    json_put_text(app->arena, report->more, "name", manifest.name);
+    json_put_text(app->arena, report->more, "prefix", manifest.prefix);
+
+    Machine here = planning->machine;
+    if (here.gpu_elsewhere || app_option(app, "driver"))
+        machine_gather(app->arena, &(Description){0}, &here, NULL);
+    Verification verification = {.interpreter = manifest.interpreter,
+                                 .manifest = &manifest,
+                                 .machine = &here,
+                                 .level = planning->level,
+                                 .device = -1,
+                                 .use_cpu = !manifest.for_gpu};
+    if (planning->machine.gpu_elsewhere && manifest.for_gpu &&
+        here.driver.state != DRIVER_WORKING) {
+        verification.level = planning->level == LEVEL_NONE ? LEVEL_NONE : LEVEL_IMPORT;
+        tell_how_to_verify(app, &manifest);
+    }
+    if (!verify_and_mark(app, &verification, error))
+        return false;
+    if (!findings_first_error(report->findings))
+        tell_how_to_use(app, &manifest);
+    else
+        app_close_with(app, MESSAGE("closing.kept", {"name", shell_word(app->arena, manifest.name,
+                                                                        OS_IS_WINDOWS)}));
+    return true;
+}

@@ -1,0 +1,90 @@
+#include "cli/options.h"
+
+#include <string.h>
+
+static const Option OPTIONS[] = {
+    {"name", "NAME", 0},
+    {"prefix", "DIR", 0},
+    {"python", "VERSION|PATH", 0},
+    {"cuda", "VERSION", 0},
+    {"cudnn", "VERSION", 0},
+    {"from", "DIR", 0},
+    {"offline", NULL, 0},
+    {"mirror", "NAME|URL", 0},
+    {"allow-cpu", NULL, 0},
+    {"verify", "none|load|full", 0},
+    {"device", "N", 0},
+    {"framework", "tensorflow|torch|jax", 0},
+    {"os", "SYSTEM", 0},
+    {"gpu", "NAME", 0},
+    {"driver", "VERSION", 0},
+    {"glibc", "VERSION", 0},
+    {"no-avx", NULL, 0},
+    {"yes", NULL, 'y'},
+    {"json", NULL, 0},
+    {"lang", "en|zh", 0},
+    {"help", NULL, 'h'},
+    {"version", NULL, 0},
+};
+
+const Option *option_named(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
+        if (text_equal(OPTIONS[i].name, name))
+            return &OPTIONS[i];
+    return NULL;
+}
+
+static const Option *option_spelled(const char *spelling) {
+    if (text_starts(spelling, "--"))
+        return option_named(spelling + 2);
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
+        if (OPTIONS[i].letter == spelling[1] && strlen(spelling) == 2)
+            return &OPTIONS[i];
+    return NULL;
+}
+
+// Moves `*at` past a value that is a word of its own.
+static bool take_option(Arena *arena, Strings words, size_t *at, const char *allowed,
+                        Arguments *arguments, Error *error) {
+    const char *word = words.items[*at];
+    const char *spelling = text_copy(arena, word, strcspn(word, "="));
+    const char *value = strchr(word, '=') ? strchr(word, '=') + 1 : NULL;
+    const Option *option = option_spelled(spelling);
+    if (!option ||
+        !(text_has_word(allowed, option->name) || text_has_word(COMMON_OPTIONS, option->name)))
+        return fail(error, MESSAGE("usage.option", {"option", spelling}));
+    if (option->value && !value && *at + 1 < words.count &&
+        !text_starts(words.items[*at + 1], "--"))
+        value = words.items[++*at];
+    if (option->value ? !text_given(value) : value != NULL)
+        return fail(error, MESSAGE(option->value ? "usage.no-value" : "usage.flag",
+                                   {"option", spelling}, {"value", option->value}));
+    PUSH(arena, &arguments->given, (Fact){option->name, value ? value : ""});
+    return true;
+}
+
+bool arguments_parse(Arena *arena, Strings words, const char *allowed, size_t own_operands,
+                     Arguments *arguments, Error *error) {
+    bool valid = true;
+    bool options_ended = false;
+    for (size_t at = 0; at < words.count; at++) {
+        const char *word = words.items[at];
+        if (!options_ended && text_equal(word, "--"))
+            options_ended = true;
+        else if (options_ended || word[0] != '-' || !word[1])
+            PUSH(arena, &arguments->operands, word);
+        else
+            valid =
+                take_option(arena, words, &at, allowed, arguments, valid ? error : NULL) && valid;
+        options_ended = options_ended || arguments->operands.count > own_operands;
+    }
+    return valid;
+}
+
+const char *argument(const Arguments *arguments, const char *name) {
+    const char *value = NULL;
+    EACH (option, arguments->given)
+        if (text_equal(option->name, name))
+            value = option->value;
+    return value;
+}

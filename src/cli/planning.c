@@ -1,0 +1,129 @@
+#include "cli/planning.h"
+
+#include "apply/survey.h"
+#include "cli/environment.h"
+#include "cli/verifying.h"
+
+static bool version_option(const App *app, const char *name, const char *example, Version *version,
+                           Error *error) {
+    const char *text = app_option(app, name);
+    *version = version_parse(text);
+    return !text || version_known(*version) ||
+           fail(error, MESSAGE("usage.value", {"option", text_format(app->arena, "--%s", name)},
+                               {"value", text}, {"example", example}));
+}
+
+static bool read_python(App *app, Request *request, Error *error) {
+    const char *choice = app_option(app, "python");
+    request->python = version_parse(choice);
+    if (!choice || version_known(request->python))
+        return true;
+    Python python;
+    request->python_path = interpreter_at(app->arena, choice);
+    if (!request->python_path)
+        return fail(error, MESSAGE("unreadable-input.no-python", {"path", choice}));
+    if (!python_inspect(app->arena, request->python_path, true, &python, error))
+        return false;
+    request->python = version_cut(python.version, 2);
+    return python.bits == 64 ||
+           fail(error, MESSAGE("wrong-bitness.python", {"python", request->python_path}));
+}
+
+static bool read_request(App *app, Planning *planning, Error *error) {
+    Request *request = &planning->request;
+    const char *mirror = app_option(app, "mirror");
+    const char *from = app_option(app, "from");
+    request->allow_cpu = app_option(app, "allow-cpu") != NULL;
+    planning->job.offline = app_option(app, "offline") != NULL;
+    planning->from = from ? os_absolute_path(app->arena, from) : NULL;
+    // A folder named for another machine need not be on this one.
+    if (from && !is_folder(from) && !app_option(app, "os"))
+        return fail(error, MESSAGE("unreadable-input.no-folder", {"path", from}));
+    return request_add_specs(app->arena, app->arguments.operands, request, error) &&
+           version_option(app, "cuda", "11.2", &request->cuda, error) &&
+           version_option(app, "cudnn", "7.6.5", &request->cudnn, error) &&
+           read_level(app, &planning->level, error) &&
+           (!mirror || mirror_find(app->arena, mirror, &planning->job.mirror, error)) &&
+           read_python(app, request, error);
+}
+
+bool refresh_plan(App *app, Planning *planning, Error *error) {
+    Job *job = &planning->job;
+    job->holdings = (Holdings){0};
+    job->findings = (Findings){0};
+    if (planning->machine.elsewhere)
+        job->home = (Home){"", ""};
+    else if (!choose_place(job, app_option(app, "name"), app_option(app, "prefix"), error))
+        return false;
+    survey_holdings(job, planning->from);
+    planning->outline = plan_outline(app->arena, &planning->plan, &job->holdings);
+    return true;
+}
+
+static const char *predicted_verdict(const Planning *planning) {
+    if (!planning->plan.stack.combination.for_gpu)
+        return "cpu";
+    const Gpu *gpu = machine_main_gpu(&planning->machine);
+    return gpu && version_known(gpu->capability) ? "gpu" : "unknown";
+}
+
+bool make_plan(App *app, Planning *planning, Error *error) {
+    Arena *arena = app->arena;
+    Report *report = &app->report;
+    Job *job = &planning->job;
+    *job = (Job){.arena = arena,
+                 .progress = &app->progress,
+                 .machine = &planning->machine,
+                 .plan = &planning->plan};
+    if (!read_request(app, planning, error) || !app_machine(app, &planning->machine, error))
+        return false;
+    app_print(app, machine_text(&app->voice, &planning->machine));
+    Resolution resolution = resolve(arena, &planning->machine, &planning->request);
+    report->findings = resolution.findings;
+    report->verdict = "broken";
+    report->basis = "predicted";
+    if (!resolution.found)
+        return true;
+    planning->plan = plan_for(arena, &planning->machine, &planning->request, &resolution);
+    report->stack = summarize_plan(arena, &planning->plan, NULL);
+    if (!refresh_plan(app, planning, error))
+        return false;
+    report->outline = &planning->outline;
+    findings_add_all(arena, &report->findings, job->findings);
+    if (!planning->machine.elsewhere && !job->holdings.environment)
+        findings_add_all(arena, &report->findings,
+                         judge_place(arena, &planning->machine, &planning->plan, &planning->outline,
+                                     &job->place));
+    if (!findings_first_error(report->findings))
+        report->verdict = predicted_verdict(planning);
+    return true;
+}
+
+const char *plan_text(App *app, const Planning *planning) {
+    Arena *arena = app->arena;
+    const Voice *voice = &app->voice;
+    const Outline *outline = &planning->outline;
+    const Place *place = &planning->job.place;
+    Strings lines = {0};
+    if (outline->changes_nothing) {
+        PUSH(arena, &lines,
+             say(voice, MESSAGE("plan.nothing", {"name", place->name},
+                                {"stack", stack_text(arena, &app->report.stack)})));
+    } else {
+        const char *key = planning->plan.stack.combination.for_gpu ? "plan.gpu" : "plan.cpu";
+        PUSH(arena, &lines,
+             text_format(
+                 arena, "%s\n%s%s",
+                 say(voice, MESSAGE(key, {"stack", stack_text(arena, &app->report.stack)})),
+                 outline_text(voice, outline),
+                 say(voice,
+                     MESSAGE("plan.sizes", {"download", text_bytes(arena, outline->download_bytes)},
+                             {"disk", text_bytes(arena, outline->data_bytes +
+                                                            planning->plan.environment_bytes)}))));
+        if (place->prefix)
+            PUSH(arena, &lines,
+                 say(voice,
+                     MESSAGE("plan.place", {"prefix", place->prefix}, {"data", place->data})));
+    }
+    return text_format(arena, "%s\n%s", text_join(arena, lines, "\n"), app_new_findings(app));
+}

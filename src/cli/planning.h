@@ -1,0 +1,22 @@
+// From the command line to a plan: all of `plan`, and the first half of `install`.
+#pragma once
+
+#include "apply/install.h"
+#include "cli/app.h"
+#include "verify/verify.h"
+
+typedef struct {
+    Machine machine;
+    Request request;
+    Plan plan;
+    Job job;
+    Outline outline;
+    Level level;
+    const char *from;
+} Planning;
+
+// Fills the report too. A request that cannot be met is not a failure here, but an error finding.
+bool make_plan(App *app, Planning *planning, Error *error);
+// Looks again at the disk, as is due once the lock is held.
+bool refresh_plan(App *app, Planning *planning, Error *error);
+const char *plan_text(App *app, const Planning *planning);

@@ -1,0 +1,46 @@
+#include "base/path.h"
+#include "cli/commands.h"
+#include "cli/environment.h"
+#include "os/child.h"
+#include "os/system.h"
+#include "os/tree.h"
+
+static const char *find_in(Arena *arena, Strings folders, const char *name) {
+    if (path_name(name) != name)
+        return name;
+    name = OS_IS_WINDOWS ? text_replace(arena, name, OS_PROGRAM_SUFFIX, "") : name;
+    EACH (folder, folders) {
+        const char *path =
+            path_join(arena, *folder, text_format(arena, "%s%s", name, OS_PROGRAM_SUFFIX));
+        if (os_is_executable(path))
+            return path;
+    }
+    return find_program(arena, name);
+}
+
+bool command_run(App *app, Error *error) {
+    Arena *arena = app->arena;
+    Strings operands = app->arguments.operands;
+    Environment environment;
+    if (!find_environment(app, operands.items[0], &environment, error))
+        return false;
+    Command command = {0};
+    Strings folders = python_program_folders(arena, environment.interpreter);
+    if (environment.manifest)
+        EACH (folder, environment.manifest->program_folders)
+            PUSH(arena, &folders, *folder);
+    command_lead_path(arena, &command, folders);
+    command_set(arena, &command, "PYTHONHOME", NULL);
+
+    const char *name = operands.items[1];
+    bool is_script = text_matches(name, "*.py") && is_file(name);
+    const char *program = is_script || text_equal(name, "python") ? environment.interpreter
+                                                                  : find_in(arena, folders, name);
+    if (!program)
+        return fail(error, MESSAGE("unreadable-input.no-program", {"program", name}));
+    PUSH(arena, &command.arguments, program);
+    for (size_t i = is_script ? 1 : 2; i < operands.count; i++)
+        PUSH(arena, &command.arguments, operands.items[i]);
+    app->handed_over = os_hand_over(arena, &command, &app->status, error);
+    return app->handed_over;
+}

@@ -1,0 +1,82 @@
+"""Written by gpuready: makes this environment's framework use this environment's CUDA.
+
+A .pth file imports this at each start, so it does nothing costly until a framework is imported.
+Then it loads the libraries in gpuready.json by absolute path: the loader gives a library that is
+already loaded to whoever asks for its name, whatever LD_LIBRARY_PATH, PATH or System32 hold.
+It runs on Python 3.5 and later.
+"""
+
+import os
+import site
+import sys
+
+FRAMEWORKS = frozenset(["tensorflow", "tensorflow_core"])
+# The driver's default is too small for a framework's PTX, which would be compiled at each start.
+PTX_CACHE_BYTES = str(4 * 1024**3 - 1)
+
+# File name to library, or to the OSError that kept it from loading.
+libraries = {}  # type: dict[str, object]
+
+
+def _shut_out_user_site() -> None:
+    """Also drops what that folder's .pth files added after it."""
+    if site.ENABLE_USER_SITE and site.USER_SITE in sys.path:
+        ours = os.path.dirname(os.path.abspath(__file__))
+        start = sys.path.index(site.USER_SITE)
+        sys.path[start:] = (
+            sys.path[sys.path.index(ours, start) :] if ours in sys.path[start:] else []
+        )
+    site.ENABLE_USER_SITE = False
+
+
+def _point_xla_at(cuda_folder: str) -> None:
+    flags = os.environ.get("XLA_FLAGS", "")
+    if "xla_gpu_cuda_data_dir" not in flags:
+        quote = '"' if "'" in cuda_folder else "'"
+        folder = cuda_folder.replace(os.sep, "/")
+        flag = "--xla_gpu_cuda_data_dir=" + quote + folder + quote
+        os.environ["XLA_FLAGS"] = (flags + " " + flag).strip()
+
+
+def load() -> None:
+    import ctypes
+    import json
+
+    with open(os.path.join(sys.prefix, "gpuready.json"), encoding="utf-8-sig") as file:
+        manifest = json.load(file)
+    folders = manifest["program_folders"]
+    if folders:
+        os.environ["PATH"] = os.pathsep.join(filter(None, [*folders, os.environ.get("PATH")]))
+    if sys.platform == "win32" and sys.version_info >= (3, 8):
+        for folder in filter(os.path.isdir, folders):
+            os.add_dll_directory(folder)
+    if manifest.get("cuda_folder"):
+        _point_xla_at(manifest["cuda_folder"])
+    os.environ.setdefault("CUDA_CACHE_MAXSIZE", PTX_CACHE_BYTES)
+    for path in manifest["libraries"]:
+        name = os.path.basename(path)
+        try:
+            libraries[name] = ctypes.CDLL(path)
+        except OSError as error:
+            libraries[name] = error
+            sys.stderr.write("gpuready: cannot load {}: {}\n".format(path, error))
+
+
+class _FirstImport:
+    """An import finder that finds nothing, and only notices the framework's name go by."""
+
+    seen = False
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if name in FRAMEWORKS and not self.seen:
+            self.seen = True
+            try:
+                load()
+            except (OSError, ValueError, KeyError) as error:
+                sys.stderr.write(
+                    "gpuready: this environment's CUDA is not set up: {}\n".format(error)
+                )
+
+
+_shut_out_user_site()
+sys.meta_path.insert(0, _FirstImport())

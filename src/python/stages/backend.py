@@ -1,0 +1,56 @@
+"""What the stages need of a framework. All of this folder runs on Python 3.5 and later."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Callable, List, Tuple
+
+Array = Any
+# A result as a NumPy array, and the name of the device that computed it.
+Placed = Tuple[Array, str]
+
+
+class Backend(ABC):
+    """Constructing one imports its framework. A `device` is "gpu" or "cpu"."""
+
+    version = ""
+    # Old TensorFlow can list a GPU only by setting it up, as a session does.
+    lists_without_session = True
+
+    @abstractmethod
+    def built_with_cuda(self) -> bool: ...
+
+    @abstractmethod
+    def gpus(self) -> List[str]: ...
+
+    @abstractmethod
+    def open_session(self) -> None: ...
+
+    def hello(self, text: str) -> "str | None":
+        """None where the framework has no strings."""
+        return None
+
+    @abstractmethod
+    def arithmetic(self, a: int, b: int) -> int:
+        """(a * b) - (a + b)"""
+
+    def constant_product(self, a: Array, b: Array, device: str) -> Array:
+        return self.matmul(a, b, device)[0]
+
+    @abstractmethod
+    def matmul(self, a: Array, b: Array, device: str) -> Placed: ...
+
+    @abstractmethod
+    def convolution(self, images: Array, filters: Array, device: str) -> Placed:
+        """Images are NHWC and filters HWIO; the stride is 1, and there is no padding."""
+
+    @abstractmethod
+    def trainer(self, problem: "Problem", device: str) -> Tuple[Callable[[], float], str]:
+        """A function that takes one step of gradient descent and gives the loss before it."""
+
+
+class Problem:
+    """Fit relu(inputs @ hidden) @ output to targets, by mean squared error."""
+
+    rate = 0.02
+
+    def __init__(self, inputs: Array, targets: Array, hidden: Array, output: Array) -> None:
+        self.inputs, self.targets, self.hidden, self.output = inputs, targets, hidden, output

@@ -1,0 +1,121 @@
+#include "report/report.h"
+
+#include "base/json.h"
+
+#include <string.h>
+
+const char *const SEVERITY_NAMES[] = {"harmless", "warning", "error"};
+
+static json_t *finding_json(const Voice *voice, const Finding *finding) {
+    Arena *arena = voice->arena;
+    const char *key = finding->message.key;
+    json_t *object = json_object();
+    json_put_text(arena, object, "cause", text_copy(arena, key, strcspn(key, ".")));
+    json_put_text(arena, object, "severity", SEVERITY_NAMES[finding->severity]);
+    json_put_text(arena, object, "message", say(voice, finding->message));
+    json_put_text(arena, object, "fix", fix_text(voice, finding));
+    json_object_set_new(object, "facts", json_of_facts(arena, &finding->message));
+    if (finding->ways.count) {
+        json_t *ways = json_array();
+        EACH (way, finding->ways)
+            json_array_append_new(ways, json_of_facts(arena, way));
+        json_object_set_new(object, "alternatives", ways);
+    }
+    return object;
+}
+
+json_t *findings_json(const Voice *voice, Findings findings) {
+    json_t *array = json_array();
+    for (int severity = SEVERITY_ERROR; severity >= SEVERITY_HARMLESS; severity--)
+        EACH (finding, findings)
+            if ((int)finding->severity == severity)
+                json_array_append_new(array, finding_json(voice, finding));
+    return array;
+}
+
+json_t *stack_json(Arena *arena, const StackSummary *stack) {
+    json_t *object = json_object();
+    json_put_text(arena, object, "framework", stack->framework);
+    json_put_text(arena, object, "version", stack->version);
+    json_put_text(arena, object, "python", stack->python);
+    json_put_text(arena, object, "cuda", stack->cuda);
+    json_put_text(arena, object, "cudnn", stack->cudnn);
+    json_t *packages = json_object();
+    EACH (package, stack->packages)
+        json_put_text(arena, packages, package->name, package->version);
+    json_object_set_new(object, "packages", packages);
+    return object;
+}
+
+static void put_version(Arena *arena, json_t *object, const char *key, Version version) {
+    json_put_text(arena, object, key, version_known(version) ? version_text(arena, version) : NULL);
+}
+
+json_t *machine_json(Arena *arena, const Machine *machine) {
+    json_t *object = json_object();
+    json_put_text(arena, object, "os", system_id(machine->system));
+    json_put_text(arena, object, "os_version", machine->system_detail);
+    put_version(arena, object, "glibc", machine->glibc);
+    if (machine->avx != ANSWER_UNKNOWN)
+        json_object_set_new(object, "avx", json_boolean(machine->avx == ANSWER_YES));
+    put_version(arena, object, "driver", machine->driver.version);
+    put_version(arena, object, "driver_cuda", machine->driver.cuda);
+    put_version(arena, object, "vcruntime", machine->vcruntime);
+    json_put_text(arena, object, "conda", machine->conda);
+    json_t *gpus = json_array();
+    EACH (gpu, machine->gpus) {
+        json_t *entry = json_object();
+        json_put_text(arena, entry, "name", gpu->name);
+        put_version(arena, entry, "capability", gpu->capability);
+        if (gpu->memory_bytes)
+            json_object_set_new(entry, "memory_bytes", json_integer(gpu->memory_bytes));
+        json_array_append_new(gpus, entry);
+    }
+    json_object_set_new(object, "gpus", gpus);
+    return object;
+}
+
+static void put_outline(const Voice *voice, json_t *object, const Outline *outline) {
+    json_t *steps = json_array();
+    EACH (step, outline->steps) {
+        json_t *entry = json_pack("{ss}", "action", step->action);
+        json_put_text(voice->arena, entry, "what", step->what);
+        json_put_text(voice->arena, entry, "why", reasons_text(voice, step->why));
+        json_object_set_new(entry, "bytes", json_integer(step->bytes));
+        json_object_set_new(entry, "estimated", json_boolean(step->estimated));
+        json_array_append_new(steps, entry);
+    }
+    json_object_set_new(object, "steps", steps);
+    json_t *terms = json_array();
+    EACH (each, outline->terms)
+        json_array_append_new(terms, json_pack("{ss ss}", "title", each->title, "url", each->url));
+    json_object_set_new(object, "terms", terms);
+}
+
+static json_t *stages_json(const Voice *voice, Stages stages) {
+    json_t *array = json_array();
+    EACH (stage, stages) {
+        json_t *entry =
+            json_pack("{ss ss}", "name", stage->name, "status", STAGE_STATUS_NAMES[stage->status]);
+        json_put_text(voice->arena, entry, "detail", say(voice, stage->detail));
+        json_array_append_new(array, entry);
+    }
+    return array;
+}
+
+json_t *report_json(const Voice *voice, const Report *report) {
+    Arena *arena = voice->arena;
+    json_t *object = json_pack("{si}", "schema", 1);
+    json_put_text(arena, object, "verdict", report->verdict);
+    json_put_text(arena, object, "basis", report->basis);
+    json_object_set_new(object, "findings", findings_json(voice, report->findings));
+    if (report->stack.framework)
+        json_object_set_new(object, "stack", stack_json(arena, &report->stack));
+    json_put_text(arena, object, "interpreter", report->interpreter);
+    if (report->outline)
+        put_outline(voice, object, report->outline);
+    if (report->stages.count)
+        json_object_set_new(object, "stages", stages_json(voice, report->stages));
+    json_object_update(object, report->more);
+    return object;
+}

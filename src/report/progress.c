@@ -1,0 +1,95 @@
+#include "report/progress.h"
+
+#include "os/console.h"
+#include "os/system.h"
+
+#include <string.h>
+
+enum { BAR_COLUMNS = 20 };
+static const double REDRAW_SECONDS = 0.2;
+static const double LOG_SECONDS = 10;
+
+static void draw(Arena *arena, Progress *progress, const char *line) {
+    size_t width = text_width(line);
+    int blanks = progress->width > width ? (int)(progress->width - width) : 0;
+    os_print(STANDARD_ERROR, text_format(arena, "\r%s%*s%s", line, blanks, "", *line ? "" : "\r"));
+    progress->width = width;
+}
+
+void progress_end(Progress *progress) {
+    if (progress->width)
+        draw(progress->voice->arena, progress, "");
+}
+
+void progress_note(Progress *progress, Message note) {
+    progress_end(progress);
+    os_print(STANDARD_ERROR,
+             text_format(progress->voice->arena, "%s\n", say(progress->voice, note)));
+}
+
+void progress_begin(Progress *progress, Message label) {
+    progress_note(progress, label);
+    double now = os_seconds();
+    *progress = (Progress){
+        .voice = progress->voice, .began = now, .shown = now, .sampled = now, .sampled_bytes = -1};
+}
+
+static const char *clock_text(Arena *arena, double seconds) {
+    long whole = seconds < 360000 ? (long)seconds : 359999;
+    if (whole >= 3600)
+        return text_format(arena, "%ld:%02ld:%02ld", whole / 3600, whole / 60 % 60, whole % 60);
+    return text_format(arena, "%ld:%02ld", whole / 60, whole % 60);
+}
+
+// Bytes that an earlier run fetched are in the first sample, and so do not count as speed.
+static void sample_speed(Progress *progress, int64_t done, double now) {
+    if (progress->sampled_bytes >= 0 && now - progress->sampled < 0.5)
+        return;
+    if (progress->sampled_bytes >= 0 && done >= progress->sampled_bytes) {
+        double latest = (double)(done - progress->sampled_bytes) / (now - progress->sampled);
+        progress->speed = progress->speed > 0 ? 0.8 * progress->speed + 0.2 * latest : latest;
+    }
+    progress->sampled = now;
+    progress->sampled_bytes = done;
+}
+
+static const char *status_line(const Voice *voice, const Progress *progress, int64_t done,
+                               int64_t total, double now) {
+    Arena *arena = voice->arena;
+    if (total <= 0)
+        return say(voice,
+                   MESSAGE("progress.elapsed", {"time", clock_text(arena, now - progress->began)}));
+    total = total < done ? done : total;
+    char bar[BAR_COLUMNS + 1] = "";
+    memset(bar, '-', BAR_COLUMNS);
+    memset(bar, '#', (size_t)(done * BAR_COLUMNS / total));
+    const char *left =
+        progress->speed >= 1 ? clock_text(arena, (double)(total - done) / progress->speed) : "-:--";
+    return say(voice,
+               MESSAGE("progress.bytes", {"bar", bar}, {"done", text_bytes(arena, done)},
+                       {"total", text_bytes(arena, total)},
+                       {"speed", text_bytes(arena, (int64_t)progress->speed)}, {"left", left}));
+}
+
+void progress_update(Progress *progress, int64_t done, int64_t total) {
+    double now = os_seconds();
+    sample_speed(progress, done, now);
+    if (now - progress->shown < REDRAW_SECONDS)
+        return;
+    bool terminal = os_is_terminal(STANDARD_ERROR);
+    if (!terminal && now - progress->shown < LOG_SECONDS)
+        return;
+    progress->shown = now;
+    Arena scratch = {0};
+    Voice voice = {&scratch, progress->voice->language};
+    char *line = text_format(&scratch, "  %s", status_line(&voice, progress, done, total, now));
+    if (terminal) {
+        // A line that wraps cannot be redrawn, so it loses words from the end until it fits.
+        while ((int)text_width(line) >= os_terminal_columns() && strrchr(line, ' '))
+            *strrchr(line, ' ') = '\0';
+        draw(&scratch, progress, line);
+    } else {
+        os_print(STANDARD_ERROR, text_format(&scratch, "%s\n", line));
+    }
+    arena_release(&scratch);
+}

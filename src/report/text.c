@@ -1,0 +1,148 @@
+#include "report/report.h"
+
+#include <string.h>
+
+void grid_add_row(Arena *arena, Grid *grid, const char *const *cells) {
+    Strings row = {0};
+    strings_add(arena, &row, cells);
+    PUSH(arena, grid, row);
+}
+
+// A row's last cell is free to run on, and so does not widen its column.
+static size_t column_width(Grid grid, size_t column) {
+    size_t width = 0;
+    EACH (row, grid)
+        if (column + 1 < row->count && text_width(row->items[column]) > width)
+            width = text_width(row->items[column]);
+    return width;
+}
+
+const char *grid_text(Arena *arena, Grid grid, const char *indent) {
+    Buffer text = {0};
+    EACH (row, grid) {
+        buffer_add(arena, &text, indent);
+        for (size_t i = 0; i < row->count; i++) {
+            size_t blanks =
+                i + 1 < row->count ? column_width(grid, i) + 2 - text_width(row->items[i]) : 0;
+            buffer_add(arena, &text, text_format(arena, "%s%*s", row->items[i], (int)blanks, ""));
+        }
+        buffer_add(arena, &text, "\n");
+    }
+    return buffer_text(&text);
+}
+
+static Strings said(const Voice *voice, Messages messages) {
+    Strings texts = {0};
+    EACH (message, messages)
+        PUSH(voice->arena, &texts, say(voice, *message));
+    return texts;
+}
+
+const char *reasons_text(const Voice *voice, Messages reasons) {
+    return text_join(voice->arena, said(voice, reasons), " ");
+}
+
+const char *fix_text(const Voice *voice, const Finding *finding) {
+    const char *ways = text_join(voice->arena, said(voice, finding->ways), "\n");
+    return text_trim(voice->arena,
+                     text_format(voice->arena, "%s\n%s", say_fix(voice, finding->message), ways));
+}
+
+static const char *indented(Arena *arena, const char *text) {
+    return text_replace(arena, text, "\n", "\n  ");
+}
+
+const char *findings_text(const Voice *voice, Findings findings) {
+    Arena *arena = voice->arena;
+    Buffer text = {0};
+    for (int severity = SEVERITY_ERROR; severity >= SEVERITY_HARMLESS; severity--) {
+        EACH (finding, findings) {
+            if ((int)finding->severity != severity)
+                continue;
+            const char *key = finding->message.key;
+            const char *fix = fix_text(voice, finding);
+            buffer_add(
+                arena, &text,
+                text_format(
+                    arena, "%s [%.*s] %s\n%s%s%s",
+                    say(voice, PLAIN(text_format(arena, "severity.%s", SEVERITY_NAMES[severity]))),
+                    (int)strcspn(key, "."), key, indented(arena, say(voice, finding->message)),
+                    *fix ? "  " : "", indented(arena, fix), *fix ? "\n" : ""));
+        }
+    }
+    return buffer_text(&text);
+}
+
+const char *machine_text(const Voice *voice, const Machine *machine) {
+    Arena *arena = voice->arena;
+    Strings facts = {0};
+    const char *system = system_title(machine->system);
+    PUSH(arena, &facts,
+         machine->system_detail ? text_format(arena, "%s (%s)", system, machine->system_detail)
+                                : system);
+    if (version_known(machine->glibc))
+        PUSH(arena, &facts, text_format(arena, "glibc %s", version_text(arena, machine->glibc)));
+    if (machine->avx == ANSWER_NO)
+        PUSH(arena, &facts, say(voice, PLAIN("machine.no-avx")));
+    EACH (gpu, machine->gpus)
+        PUSH(arena, &facts,
+             say(voice, MESSAGE("machine.gpu", {"gpu", gpu->name},
+                                {"capability", version_text(arena, gpu->capability)})));
+    if (version_known(machine->driver.version))
+        PUSH(arena, &facts,
+             say(voice, MESSAGE("machine.driver",
+                                {"driver", version_text(arena, machine->driver.version)})));
+    return text_format(arena, "%s\n",
+                       say(voice, MESSAGE("machine", {"facts", text_join(arena, facts, ", ")})));
+}
+
+static const char *step_size(const Voice *voice, const Step *step) {
+    if (!text_equal(step->action, "download"))
+        return say(voice,
+                   PLAIN(text_equal(step->action, "reuse") ? "plan.here" : "plan.local-file"));
+    if (!step->bytes)
+        return "?";
+    return text_format(voice->arena, "%s%s", step->estimated ? "~" : "",
+                       text_bytes(voice->arena, step->bytes));
+}
+
+const char *outline_text(const Voice *voice, const Outline *outline) {
+    Arena *arena = voice->arena;
+    Grid grid = {0};
+    EACH (step, outline->steps) {
+        ADD_ROW(arena, &grid, step->what, step_size(voice, step), say(voice, step->why.items[0]));
+        for (size_t i = 1; i < step->why.count; i++)
+            ADD_ROW(arena, &grid, "", "", say(voice, step->why.items[i]));
+    }
+    Grid terms = {0};
+    EACH (each, outline->terms)
+        ADD_ROW(arena, &terms, each->title, each->url);
+    if (!terms.count)
+        return grid_text(arena, grid, "  ");
+    return text_format(arena, "%s%s\n%s", grid_text(arena, grid, "  "),
+                       say(voice, PLAIN("plan.terms")), grid_text(arena, terms, "  "));
+}
+
+const char *stage_text(const Voice *voice, const Stage *stage) {
+    enum { STATUS_COLUMNS = 9 };
+    const char *status = say(
+        voice, PLAIN(text_format(voice->arena, "status.%s", STAGE_STATUS_NAMES[stage->status])));
+    const char *detail = say(voice, stage->detail);
+    return text_format(voice->arena, "  %s%*s%-18s%.*s\n", status,
+                       STATUS_COLUMNS - (int)text_width(status), "", stage->name,
+                       (int)strcspn(detail, "\n"), detail);
+}
+
+const char *stack_text(Arena *arena, const StackSummary *stack) {
+    const char *title =
+        text_equal(stack->framework, "tensorflow") ? "TensorFlow" : stack->framework;
+    const char *const parts[][2] = {{title, stack->version},
+                                    {"Python", stack->python},
+                                    {"CUDA", stack->cuda},
+                                    {"cuDNN", stack->cudnn}};
+    Strings texts = {0};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i][1])
+            PUSH(arena, &texts, text_format(arena, "%s %s", parts[i][0], parts[i][1]));
+    return text_join(arena, texts, ", ");
+}
