@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import tempfile
 import threading
@@ -191,3 +192,11 @@ def contents_of(wheel: File) -> Contents:
             json.dump(facts, partial)
         Path(partial.name).replace(saved)
     return Contents(**json.loads(saved.read_text()))
+
+
+def download(file: File, path: Path) -> None:
+    partial = path.with_name(f"{path.name}.{os.getpid()}")
+    with _client()[0].get(file.url, stream=True) as answer, partial.open("wb") as saved:
+        answer.raise_for_status()
+        saved.writelines(answer.iter_content(1 << 20))
+    partial.replace(path)

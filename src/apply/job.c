@@ -88,7 +88,8 @@ bool client_wait(Job *job, Client *client, const char *folder, int64_t bytes, Er
             done = tree_bytes(folder);
             next = now + 0.5 + 20 * (os_seconds() - now);
         }
-        progress_update(job->progress, done, folder ? bytes : 0);
+        // Past its size a download is being unpacked, and only the time can be shown.
+        progress_update(job->progress, done, done <= bytes ? bytes : 0);
     }
     progress_end(job->progress);
     return client_finish(job, client, error);

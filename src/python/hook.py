@@ -38,8 +38,20 @@ def _point_xla_at(cuda_folder: str) -> None:
         os.environ["XLA_FLAGS"] = (flags + " " + flag).strip()
 
 
-def load() -> None:
+def _open(path: str) -> object:
+    """A copy that the process has already keeps the name, so a second one would only take room."""
     import ctypes
+
+    name = os.path.basename(path)
+    if sys.platform == "win32":
+        return ctypes.CDLL(name if ctypes.windll.kernel32.GetModuleHandleW(name) else path)
+    try:
+        return ctypes.CDLL(name, os.RTLD_NOLOAD)
+    except OSError:
+        return ctypes.CDLL(path)
+
+
+def load() -> None:
     import json
 
     with open(os.path.join(sys.prefix, "gpuready.json"), encoding="utf-8-sig") as file:
@@ -56,7 +68,7 @@ def load() -> None:
     for path in manifest["libraries"]:
         name = os.path.basename(path)
         try:
-            libraries[name] = ctypes.CDLL(path)
+            libraries[name] = _open(path)
         except OSError as error:
             libraries[name] = error
             sys.stderr.write("gpuready: cannot load {}: {}\n".format(path, error))
