@@ -19,15 +19,16 @@ static bool own_wheels_exist(const Planning *planning, Error *error) {
 
 static bool carry_out(App *app, Planning *planning, Manifest *manifest, Error *error) {
     Job *job = &planning->job;
+    // Another run may have changed things while this one waited, for an answer or for the lock.
+    if (!planning->outline.changes_nothing &&
+        !(app_confirm(app, plan_text(app, planning), error) &&
+          home_open_for_change(app->arena, &job->home, &app->progress, error) &&
+          refresh_plan(app, planning, error)))
+        return false;
     if (planning->outline.changes_nothing) {
         app_print(app, plan_text(app, planning));
         return manifest_read(app->arena, job->place.prefix, manifest, error);
     }
-    // Another run may have changed things while this one waited, for an answer or for the lock.
-    if (!app_confirm(app, plan_text(app, planning), error) ||
-        !home_open_for_change(app->arena, &job->home, &app->progress, error) ||
-        !refresh_plan(app, planning, error))
-        return false;
     job->findings = (Findings){0};
     bool installed = install(job, manifest, error);
     findings_add_all(app->arena, &app->report.findings, job->findings);

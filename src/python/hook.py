@@ -11,6 +11,7 @@ import site
 import sys
 
 FRAMEWORKS = frozenset(["tensorflow", "tensorflow_core"])
+VC_RUNTIME = ("concrt140", "msvcp140", "vcomp140", "vcruntime140")
 # The driver's default is too small for a framework's PTX, which would be compiled at each start.
 PTX_CACHE_BYTES = str(4 * 1024**3 - 1)
 
@@ -74,20 +75,33 @@ def load() -> None:
             sys.stderr.write("gpuready: cannot load {}: {}\n".format(path, error))
 
 
-class _FirstImport:
-    """An import finder that finds nothing, and only notices the framework's name go by."""
+def _load_vc_runtime() -> None:
+    """Up to Python 3.7, an extension module's imports are not looked for beside python.exe."""
+    if sys.platform == "win32":
+        import _ctypes
 
-    seen = False
+        folder = os.path.dirname(sys.executable)
+        for name in sorted(os.listdir(folder)):
+            if name.startswith(VC_RUNTIME) and not name.startswith("vcruntime140."):
+                _ctypes.LoadLibrary(os.path.join(folder, name))
+
+
+class _FirstImport:
+    """An import finder that finds nothing, and only notices names go by."""
+
+    runtime_due = sys.platform == "win32"
+    cuda_due = True
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if name in FRAMEWORKS and not self.seen:
-            self.seen = True
-            try:
+        try:
+            if self.runtime_due and name not in ("sitecustomize", "usercustomize", "_ctypes"):
+                self.runtime_due = False
+                _load_vc_runtime()
+            if self.cuda_due and name in FRAMEWORKS:
+                self.cuda_due = False
                 load()
-            except (OSError, ValueError, KeyError) as error:
-                sys.stderr.write(
-                    "gpuready: this environment's CUDA is not set up: {}\n".format(error)
-                )
+        except (OSError, ValueError, KeyError) as error:
+            sys.stderr.write("gpuready: cannot set this environment up: {}\n".format(error))
 
 
 _shut_out_user_site()

@@ -40,7 +40,11 @@ static Message reason_to_skip(const Runner *runner, const StagePlan *plan) {
         return PLAIN("stage.cpu");
     if (plan->level > verification->level)
         return PLAIN(verification->level == LEVEL_IMPORT ? "stage.elsewhere" : "stage.not-asked");
-    if (needed && needed->status != STAGE_PASSED)
+    bool blocked = needed && needed->status != STAGE_PASSED;
+    for (const StagePlan *earlier = STAGES; !needed && earlier < plan; earlier++)
+        blocked = blocked ||
+                  (text_equal(earlier->name, plan->needs) && reason_to_skip(runner, earlier).key);
+    if (blocked)
         return MESSAGE("stage.blocked", {"needs", plan->needs});
     return (Message){0};
 }

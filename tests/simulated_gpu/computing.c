@@ -45,11 +45,6 @@ int cudaLaunchKernel(void) {
     return NO_KERNEL_IMAGE;
 }
 
-void **__cudaRegisterFatBinary(void) { // NOLINT: NVIDIA's name
-    static void *handle;
-    return &handle;
-}
-
 // Column-major, as cuBLAS is.
 int cublasSgemm_v2(void *handle, int a_form, int b_form, int m, int n, int k, const float *alpha,
                    const float *a, int a_step, const float *b, int b_step, const float *beta,

@@ -22,6 +22,11 @@ static inline int has_fault(const char *fault) {
     int name(void) {                                                                               \
         return 0;                                                                                  \
     }
+// A call that answers CUDA_ERROR_NOT_SUPPORTED.
+#define REFUSES(name)                                                                              \
+    int name(void) {                                                                               \
+        return 801;                                                                                \
+    }
 // A call that gives a new handle through its first argument.
 #define GIVES_HANDLE(name)                                                                         \
     int name(void **handle) {                                                                      \

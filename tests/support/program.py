@@ -33,13 +33,18 @@ class Result:
 
     @property
     def stages(self):
+        assert "stages" in self.json, self
         return {stage["name"]: stage["status"] for stage in self.json["stages"]}
 
     def detail(self, stage):
         return next(each["detail"] for each in self.json["stages"] if each["name"] == stage)
 
     def __repr__(self):
-        return f"exit {self.status}\n{self.out}\n{self.err[-3000:]}"
+        shown = self.out
+        if shown.startswith("{"):
+            parts = self.json.get("findings", []) + self.json.get("stages", [])
+            shown = "\n".join(json.dumps(part, ensure_ascii=False) for part in parts) or shown
+        return f"exit {self.status}\n{shown}\n{self.err[-2000:]}"
 
 
 def run(command, env, **options):
@@ -81,6 +86,8 @@ class Gpuready:
             **inherited_environment(),
             "HOME": str(self.user),
             "GPUREADY_HOME": str(self.home),
+            # pip asks any rustc for its version, and rustup would then write to the home.
+            "RUSTUP_HOME": str(folder / "rustup"),
             "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
             "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
         }

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import zipfile
 from pathlib import Path
 
 import package_index
@@ -97,3 +98,13 @@ def windows_prefix(*specs, solve=True):
         shutil.rmtree(partial / "lib", ignore_errors=True)
         partial.rename(prefix)
     return prefix
+
+
+def ptxas():
+    """From NVIDIA's smallest wheel that has it, so that no toolkit is needed."""
+    program = CACHE / "ptxas"
+    if not program.exists():
+        with zipfile.ZipFile(wheel("nvidia-cuda-nvcc-cu11", "11.8.89", "linux", "3.10")) as archive:
+            program.write_bytes(archive.read("nvidia/cuda_nvcc/bin/ptxas"))
+        program.chmod(0o755)
+    return program

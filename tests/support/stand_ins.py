@@ -163,7 +163,7 @@ def makeself(files):
 
 
 def cabinet(files):
-    return packed_by(["lcab", "-q", *files, "../packed"], files)
+    return packed_by(["gcab", "--create", "--zip", "../packed", *files], files)
 
 
 def vc_redist(dlls):
@@ -173,7 +173,7 @@ def vc_redist(dlls):
     return installer_stub() + cabinet({"u0": b"<BurnManifest/>"}) + bytes(64) + cabinet(payloads)
 
 
-def nuget_python(conda_prefix, version, sign):
+def nuget_python(conda_prefix, version, sign, pip_wheel):
     """conda-forge's Windows Python, laid out as the PSF's package is: all under tools/."""
     with tempfile.TemporaryDirectory() as scratch:
         tools = Path(scratch, "tools")
@@ -182,7 +182,13 @@ def nuget_python(conda_prefix, version, sign):
                 conda_prefix / folder,
                 tools / folder,
                 ignore=shutil.ignore_patterns(
-                    "site-packages", "test", "__pycache__", "*.pdb", "_tkinter*", "_test*"
+                    "site-packages",
+                    "test",
+                    "__pycache__",
+                    "*.pdb",
+                    "_tkinter*",
+                    "t*86t.dll",
+                    "_test*",
                 ),
             )
         for file in [*conda_prefix.glob("python*.dll"), conda_prefix / "vcruntime140.dll"]:
@@ -203,9 +209,7 @@ def nuget_python(conda_prefix, version, sign):
                     and not (tools / found[0].name).exists()
                 ):
                     pending.append(Path(shutil.copy(found[0], user.parent)))
-        # And it has the pip that came with that Python.
-        for wheel in tools.glob("Lib/ensurepip/_bundled/*.whl"):
-            zipfile.ZipFile(wheel).extractall(tools / "Lib/site-packages")
+        zipfile.ZipFile(pip_wheel).extractall(tools / "Lib/site-packages")
         files = {
             file.relative_to(scratch).as_posix(): file.read_bytes()
             for file in tools.rglob("*")

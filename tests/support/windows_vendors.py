@@ -8,35 +8,44 @@ from . import registries, stand_ins
 from .vendors import vendor_urls
 
 NVIDIA, MICROSOFT, PSF = "NVIDIA Corporation", "Microsoft Corporation", "Python Software Foundation"
-# The version that the catalog asks NuGet for, and what conda-forge has in its place.
+# The version that the catalog asks NuGet for, the pip that came with it, and what conda-forge has
+# in its place. The two oldest no longer solve, and need nothing but the runtime.
 PYTHONS = {
-    "3.5": (
-        "3.5.4",
-        lambda: registries.windows_prefix("python=3.5.3", "vs2015_runtime=14.28", solve=False),
-    ),
-    "3.6": ("3.6.8", lambda: registries.windows_prefix("python=3.6", "vs2015_runtime=14.28")),
-    "3.8": ("3.8.10", lambda: registries.windows_prefix("python=3.8", "vs2015_runtime=14.29")),
-    "3.10": ("3.10.11", lambda: registries.windows_prefix("python=3.10")),
+    "3.5": ("3.5.4", "9.0.1-py2.py3", "python=3.5.3"),
+    "3.6": ("3.6.8", "18.1-py2.py3", "python=3.6.15"),
+    "3.7": ("3.7.9", "20.1.1-py2.py3", "python=3.7"),
+    "3.8": ("3.8.10", "21.1.1-py3", "python=3.8"),
+    "3.10": ("3.10.11", "23.0.1-py3", "python=3.10"),
 }
+
+
+def conda_python(python):
+    if python in ("3.5", "3.6"):
+        return registries.windows_prefix(PYTHONS[python][2], "vs2015_runtime=14.28", solve=False)
+    return registries.windows_prefix(PYTHONS[python][2])
 
 
 @cache
 def python_package(authority, python):
-    version, prefix = PYTHONS[python]
-    return stand_ins.nuget_python(prefix(), version, lambda program: authority.sign(program, PSF))
+    version, pip_build, _ = PYTHONS[python]
+    pip = registries.index_file("pip", f"pip-{pip_build}-none-any.whl")
+    return stand_ins.nuget_python(
+        conda_python(python), version, lambda exe: authority.sign(exe, PSF), pip
+    )
 
 
 def serve_python(vendors, python, system):
     """With the VC++ runtime of its time. The redistributable with a pinned hash cannot be imitated,
     so it answers 404, and the signed one that is listed after it is served."""
-    version, prefix = PYTHONS[python]
+    version = PYTHONS[python][0]
+    runtime = conda_python("3.10" if system == "windows10" else "3.5")
     vendors.files[vendor_urls("python", version, system)[0]] = python_package(
         vendors.authority, python
     )
     dlls = {
         dll.name: dll.read_bytes()
         for pattern in ("msvcp*", "vcruntime*", "concrt*")
-        for dll in prefix().glob(pattern)
+        for dll in runtime.glob(pattern)
     }
     url = vendor_urls("vcruntime", "14.40" if system == "windows10" else "14.28", system)[-1]
     vendors.files[url] = vendors.authority.sign(stand_ins.vc_redist(dlls), MICROSOFT)
@@ -45,13 +54,15 @@ def serve_python(vendors, python, system):
 class Cuda:
     """One CUDA's installer, patches and cuDNN, made from what a real wheel imports."""
 
-    def __init__(self, authority, wheel, version):
+    def __init__(self, authority, wheel, version, opened=()):
+        """`opened` are DLLs that the wheel opens late. It lists no GPU if one is misnamed."""
         self.authority, self.version = authority, version
         self.imports = {
             name: calls
             for name, calls in stand_ins.imports_of_wheel(wheel).items()
             if name.startswith("cu")
         }
+        self.imports.update(dict.fromkeys(opened, ()))
         self.cublas = next(name for name in self.imports if name.startswith("cublas"))
 
     def signed(self, names, mark):
@@ -61,7 +72,9 @@ class Cuda:
     def installer(self):
         # The wheel has cudart linked in, but its self-check still looks for the DLL.
         names = [name for name in self.imports if "cudnn" not in name]
-        return self.signed([*names, self.cublas.replace("cublas", "cudart")], "as released")
+        return self.signed(
+            {*names, "cudart64_{}{}.dll".format(*self.version.split("."))}, "as released"
+        )
 
     def patch(self, number):
         return self.signed([self.cublas], f"patch {number}")

@@ -97,14 +97,20 @@ typedef struct {
 } ProxySettings;
 
 static ProxySettings proxy_settings(Arena *arena) {
+    static const char key[] = "Software\\Microsoft\\Windows\\CurrentVersion\\Internet Settings";
     SYSTEM_CALL("winhttp.dll", WinHttpGetIEProxyConfigForCurrentUser);
-    WINHTTP_CURRENT_USER_IE_PROXY_CONFIG settings = {0};
-    if (!call_WinHttpGetIEProxyConfigForCurrentUser ||
-        !call_WinHttpGetIEProxyConfigForCurrentUser(&settings))
-        return (ProxySettings){0};
-    return (ProxySettings){take_setting(arena, settings.lpszAutoConfigUrl),
-                           take_setting(arena, settings.lpszProxy),
-                           take_setting(arena, settings.lpszProxyBypass), settings.fAutoDetect};
+    WINHTTP_CURRENT_USER_IE_PROXY_CONFIG given = {0};
+    if (call_WinHttpGetIEProxyConfigForCurrentUser)
+        call_WinHttpGetIEProxyConfigForCurrentUser(&given);
+    ProxySettings settings = {take_setting(arena, given.lpszAutoConfigUrl),
+                              take_setting(arena, given.lpszProxy),
+                              take_setting(arena, given.lpszProxyBypass), given.fAutoDetect};
+    // Scripts and VPN clients often set only these older values, which are what Python reads.
+    if (!settings.fixed && registry_number(arena, HKEY_CURRENT_USER, key, "ProxyEnable")) {
+        settings.fixed = registry_text(arena, HKEY_CURRENT_USER, key, "ProxyServer");
+        settings.bypass = registry_text(arena, HKEY_CURRENT_USER, key, "ProxyOverride");
+    }
+    return settings;
 }
 
 const char *os_proxy_for(Arena *arena, const char *url) {

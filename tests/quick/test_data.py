@@ -1,0 +1,115 @@
+"""The files of data/, against each other and against the source."""
+
+import re
+import subprocess
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.version import Version
+
+from support import registries
+from support.paths import ROOT
+from support.stand_ins import imports_of
+from tables import DATA, read_table
+
+
+def read_messages():
+    entries = {}
+    for file in sorted(DATA.glob("messages/*.txt")):
+        for key, body in re.findall(r"^\[(.+)\]\n((?:[^\[\n].*\n)*)", file.read_text(), re.M):
+            assert key not in entries, f"{key} is defined twice"
+            entries[key] = dict(re.findall(r"^([\w.]+) = (.*(?:\n  .*)*)", body, re.M))
+    return entries
+
+
+MESSAGES = read_messages()
+
+
+def test_every_message_is_in_both_languages_with_the_same_blanks():
+    for key, fields in MESSAGES.items():
+        assert "en" in fields, key
+        for field in {name[:-2] for name in fields}:
+            blanks = [
+                set(re.findall(r"\{(\w+)\}", fields[field + language])) for language in ("en", "zh")
+            ]
+            assert blanks[0] == blanks[1], key
+
+
+def test_every_key_in_the_source_has_a_message():
+    pattern = r'\b(?:MESSAGE|PLAIN|passed|failed)\(\s*"([\w.-]+)"'
+    used = {
+        key
+        for file in (ROOT / "src").rglob("*.*[cy]")
+        if file.suffix in (".c", ".py")
+        for key in re.findall(pattern, file.read_text())
+    }
+    used |= {f"{row['cause']}.asked" for row in read_table(DATA / "guards.tsv")}
+    assert len(used) > 100
+    assert sorted(used - set(MESSAGES)) == []
+
+
+def test_every_lock_is_whole_and_keeps_to_its_guards():
+    wheels = read_table(DATA / "wheels.tsv")
+    files = {(row["name"], row["version"], row["os"], row["python"]) for row in wheels}
+    assert all(re.fullmatch("[0-9a-f]{64}", row["sha256"]) for row in wheels)
+    guards = read_table(DATA / "guards.tsv")
+    for lock in read_table(DATA / "locks.tsv"):
+        pins = dict(pin.split("==") for pin in lock["packages"].split())
+        for name, version in pins.items():
+            assert any(
+                (name, version, os, python) in files
+                for os in ("", lock["os"])
+                for python in ("", lock["python"])
+            )
+        series = ".".join(lock["version"].split(".")[:2])
+        for guard in guards if lock["name"] != "pip" else []:
+            limit = Requirement(guard["requirement"].format(series=series))
+            if limit.name in pins and Version(guard["from"]) <= Version(series) <= Version(
+                guard["to"]
+            ):
+                assert limit.specifier.contains(pins[limit.name], prereleases=True), (
+                    lock["version"],
+                    limit,
+                )
+
+
+@pytest.mark.parametrize("system", ["linux", "windows10"])
+def test_every_gpu_release_has_a_stack_for_some_card(gpuready, system):
+    rows = gpuready.json("versions", "--os", system, "--gpu", "6.1", "--driver", "580.95").json[
+        "versions"
+    ]
+    assert [row["series"] for row in rows if "cuda" in row and row["verdict"] != "gpu"] == []
+
+
+def test_vendors_files_come_over_tls_and_programs_can_be_checked():
+    for row in read_table(DATA / "components.tsv"):
+        if row["source"] == "vendor":
+            assert row["location"].startswith("https://")
+            assert (
+                row["sha256"]
+                or row["signer"]
+                or row["kind"] == "cudnn"
+                or row["systems"] == "linux"
+            )
+
+
+def test_the_exe_is_small_and_imports_only_what_windows_7_has():
+    exe = (ROOT / "build/gpuready.exe").read_bytes()
+    assert len(exe) < 4_000_000
+    known = set((ROOT / "tests/windows7_imports.txt").read_text().splitlines())
+    needed = {
+        f"{dll.lower()} {function}"
+        for dll, functions in imports_of(exe).items()
+        for function in functions
+    }
+    assert len(needed) > 200
+    assert sorted(needed - known) == []
+
+
+def test_nvidias_assembler_accepts_the_histogram_kernel():
+    ptxas = registries.ptxas()
+    for architecture in ("sm_35", "sm_90"):
+        subprocess.run(
+            [ptxas, "-arch", architecture, "-o", "/dev/null", ROOT / "src/verify/histogram.ptx"],
+            check=True,
+        )
