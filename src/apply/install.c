@@ -69,14 +69,6 @@ static bool fill_store(Job *job, Error *error) {
     return true;
 }
 
-// The pip that comes with an old Python cannot read today's wheels.
-static bool install_installer(Job *job, Error *error) {
-    Client pip;
-    return pip_download(job, job->plan->installer, error) &&
-           pip_start_install(job, job->plan->installer, NULL, &pip, error) &&
-           client_wait(job, &pip, NULL, 0, error);
-}
-
 // Under the name that pip can read, which a browser's second copy, "... (1).whl", has lost.
 static const char *own_wheel(Job *job, Error *error) {
     const Spec *spec = &job->plan->request->framework;
@@ -155,7 +147,7 @@ static void check_loadable(Job *job, const Manifest *manifest) {
 }
 
 static bool build(Job *job, Components components, Manifest *manifest, Error *error) {
-    if (!install_interpreter(job, error) || !install_installer(job, error) ||
+    if (!install_interpreter(job, error) || !pip_install_itself(job, error) ||
         !fetch_from_registries(job, components, plan_wheels(job->arena, job->plan), error) ||
         !install_framework(job, error) || !install_unlocked(job, error) ||
         !finish(job, manifest, error))

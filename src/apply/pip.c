@@ -20,8 +20,11 @@ static Client pip_client(Job *job, const char *verb, const char *temporary) {
     Arena *arena = job->arena;
     Client client = {.name = "pip", .command = python_command(arena, job->python, true)};
     Command *command = &client.command;
-    ADD_STRINGS(arena, &command->arguments, "-m", "pip", verb, "--no-cache-dir",
-                "--disable-pip-version-check");
+    if (job->pip)
+        PUSH(arena, &command->arguments, job->pip);
+    else
+        ADD_STRINGS(arena, &command->arguments, "-m", "pip");
+    ADD_STRINGS(arena, &command->arguments, verb, "--no-cache-dir", "--disable-pip-version-check");
     for (size_t i = 0; i < COUNT_OF(cleared); i++)
         command_set(arena, command, cleared[i], NULL);
     command_set(arena, command, "PIP_USER", "false");
@@ -190,6 +193,20 @@ bool pip_start_install(Job *job, Wheels wheels, const char *own_wheel, Client *c
                 "--upgrade", "--requirement", requirements);
     return own_hash && file_write(arena, requirements, buffer_text(&lock), error) &&
            client_start(job, client, error);
+}
+
+bool pip_install_itself(Job *job, Error *error) {
+    Wheels wheels = job->plan->installer;
+    if (!pip_download(job, wheels, error))
+        return false;
+    EACH (wheel, wheels)
+        if (text_equal(wheel->name, "pip"))
+            job->pip = path_join(job->arena, wheelhouse_path(job, wheel->file), "pip");
+    Client pip;
+    bool installed =
+        pip_start_install(job, wheels, NULL, &pip, error) && client_wait(job, &pip, NULL, 0, error);
+    job->pip = NULL;
+    return installed;
 }
 
 static const char *guards_path(const Job *job) {

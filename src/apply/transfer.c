@@ -179,7 +179,7 @@ static void take_failure(Transfer *self, CURLcode result, long status, curl_off_
     self->failures = self->bytes > self->most_bytes ? 1 : self->failures + 1;
     if (self->bytes > self->most_bytes)
         self->most_bytes = self->bytes;
-    if (status == 416)
+    if (status == 416 || self->bytes == 0)
         discard_partial(self);
     double wait = retry_after > 0 ? (double)retry_after : 0.25 * (1 << self->failures);
     self->retry_at = os_seconds() + wait;

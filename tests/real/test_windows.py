@@ -94,7 +94,6 @@ def assert_imports_exist_on_windows_7(machine, result):
     needed = {
         f"{library.lower()} {function}"
         for file in binaries
-        if "arm" not in file.name
         for library, functions in stand_ins.imports_of(file.read_bytes()).items()
         if library.lower() not in carried and not library.startswith(("api-ms-win-crt-", "cu"))
         for function in functions

@@ -23,6 +23,7 @@ class Authority:
         self.folder.mkdir(parents=True, exist_ok=True)
         self.name = name
         self.key = rsa.generate_private_key(65537, 2048)
+        self.leaf_key = rsa.generate_private_key(65537, 2048)
         self.root = self._certify(
             name,
             x509.BasicConstraints(ca=True, path_length=None),
@@ -33,7 +34,7 @@ class Authority:
 
     def _certify(self, subject, *extensions):
         now = datetime.datetime.now(datetime.timezone.utc)
-        public = self.key.public_key()
+        public = (self.key if subject == self.name else self.leaf_key).public_key()
         builder = x509.CertificateBuilder(
             named(self.name),
             named(subject),
@@ -44,7 +45,7 @@ class Authority:
         )
         identifiers = (
             x509.SubjectKeyIdentifier.from_public_key(public),
-            x509.AuthorityKeyIdentifier.from_issuer_public_key(public),
+            x509.AuthorityKeyIdentifier.from_issuer_public_key(self.key.public_key()),
         )
         for extension in (*extensions, *identifiers):
             builder = builder.add_extension(
@@ -54,7 +55,7 @@ class Authority:
 
     def _issue(self, subject, *extensions):
         """A file with the key and the certificate."""
-        key = self.key.private_bytes(
+        key = self.leaf_key.private_bytes(
             serialization.Encoding.PEM,
             serialization.PrivateFormat.PKCS8,
             serialization.NoEncryption(),

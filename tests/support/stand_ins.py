@@ -66,7 +66,10 @@ def imports_of_wheel(wheel):
 
 
 def imports_of(binary):
+    """Nothing for another processor's program, such as the 32-bit launchers that pip carries."""
     image = pefile.PE(data=binary, fast_load=True)
+    if image.FILE_HEADER.Machine != pefile.MACHINE_TYPE["IMAGE_FILE_MACHINE_AMD64"]:
+        return {}
     image.parse_data_directories([pefile.DIRECTORY_ENTRY["IMAGE_DIRECTORY_ENTRY_IMPORT"]])
     imports = {}
     for entry in getattr(image, "DIRECTORY_ENTRY_IMPORT", []):

@@ -34,7 +34,7 @@ def windows_path(path):
 
 class Wine:
     def __init__(self, folder, version="win10", user="student"):
-        """`version` is as winecfg takes it: win7, win81, win10 or win11."""
+        """`version` is as winecfg takes it: win7, win81 or win10."""
         self.prefix = Path(folder)
         self.drive = self.prefix / "drive_c"
         self.system32 = self.drive / "windows/system32"

@@ -124,6 +124,7 @@ Strings os_proxy_exceptions(Arena *arena) {
     return text_split(arena, proxy_settings(arena).bypass, "; ");
 }
 
+// NULL unless its chain ends in a trusted root, which not every WinVerifyTrust insists on.
 static const char *signer_of(Arena *arena, HANDLE state) {
     SYSTEM_CALL("wintrust.dll", WTHelperProvDataFromStateData);
     SYSTEM_CALL("wintrust.dll", WTHelperGetProvSignerFromChain);
@@ -131,10 +132,13 @@ static const char *signer_of(Arena *arena, HANDLE state) {
     if (call_WTHelperProvDataFromStateData && call_WTHelperGetProvSignerFromChain)
         signer = call_WTHelperGetProvSignerFromChain(call_WTHelperProvDataFromStateData(state), 0,
                                                      FALSE, 0);
+    if (!signer || !signer->csCertChain || !signer->pChainContext ||
+        signer->pChainContext->TrustStatus.dwErrorStatus &
+            (CERT_TRUST_IS_PARTIAL_CHAIN | CERT_TRUST_IS_UNTRUSTED_ROOT))
+        return NULL;
     wchar_t name[256] = L"";
-    if (signer && signer->csCertChain)
-        CertGetNameStringW(signer->pasCertChain[0].pCert, CERT_NAME_SIMPLE_DISPLAY_TYPE, 0, NULL,
-                           name, COUNT_OF(name));
+    CertGetNameStringW(signer->pasCertChain[0].pCert, CERT_NAME_SIMPLE_DISPLAY_TYPE, 0, NULL, name,
+                       COUNT_OF(name));
     return from_wide(arena, name);
 }
 
@@ -157,8 +161,10 @@ bool os_check_signature(Arena *arena, const char *path, const char *signer, Erro
     request.dwStateAction = WTD_STATEACTION_CLOSE;
     call_WinVerifyTrust(NULL, &authenticode, &request);
     if (!found)
-        return fail(error, MESSAGE("bad-signature", {"path", path}, {"signer", signer},
-                                   {"reason", windows_reason(arena, (DWORD)status)}));
+        return fail(
+            error,
+            MESSAGE("bad-signature", {"path", path}, {"signer", signer},
+                    {"reason", windows_reason(arena, (DWORD)(status ? status : CERT_E_CHAINING))}));
     return text_equal_nocase(found, signer) ||
            fail(error, MESSAGE("bad-signature.signer", {"path", path}, {"signer", signer},
                                {"found", found}));

@@ -41,11 +41,14 @@ class Graphs(TensorFlow):
             return super().gpus()
         from tensorflow.python.client import device_lib
 
-        self.open_session()  # the first one decides whether all GPU memory is taken
+        self.session(tf.Graph()).close()  # the first one decides whether all GPU memory is taken
         return [each.name for each in device_lib.list_local_devices() if each.device_type == "GPU"]
 
     def open_session(self) -> None:
-        self.session(tf.Graph()).close()
+        # The oldest releases finish setting a GPU up only when a first operation is placed on it.
+        with tf.Graph().as_default() as graph, self.session(graph) as session:
+            number = self.api.placeholder(tf.int32, [])
+            session.run(number + 1, {number: 1})
 
     def evaluate(self, build: Callable[[], Any]) -> Any:
         with tf.Graph().as_default() as graph, self.session(graph) as session:
