@@ -1,4 +1,4 @@
-"""Build the libraries of the static Windows executable once, and print the prefix that holds them."""
+"""Build the libraries of the static Windows executable once, and print their prefix."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The downloader, against a loopback server. A conda that fails ends each install right after it."""
+"""The downloader, against a loopback server. A failing conda ends each install right after it."""
 
 import random
 import shutil

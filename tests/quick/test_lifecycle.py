@@ -1,4 +1,4 @@
-"""An environment's life, with a real venv and the real pip: complete or absent, whenever stopped."""
+"""An environment's life, with a real venv and pip: complete or absent, whenever stopped."""
 
 import json
 import os

@@ -14,6 +14,7 @@ from support.wine import Wine, windows_path
 
 CARD = gpu.card("GeForce GTX 1060", "6.1", "391.35", "9.1")
 CUDA_DLLS = [f"{name}64_90.dll" for name in ("cudart", "cublas", "cufft", "curand", "cusolver")]
+PCI = "HKLM\\SYSTEM\\CurrentControlSet\\Enum\\PCI"
 NVIDIA = "NVIDIA Corporation"
 
 
@@ -58,10 +59,11 @@ def test_each_windows_is_told_apart(tmp_path):
             )
         assert exe.json("versions").json["machine"]["os"] == "windows11"
 
-        # With no driver, the registry tells a card from no card, and its sound chip from a second one.
+        # With no driver, the registry tells a card from no card, and its sound chip from a second
+        # one.
         assert exe.json("plan").causes() == ["no-nvidia-gpu"]
         for device, code in [("1402", "0300"), ("0FBA", "0403")]:
-            key = f"HKLM\\SYSTEM\\CurrentControlSet\\Enum\\PCI\\VEN_10DE&DEV_{device}&SUBSYS_00000000&REV_A1\\4&1&0&0008"
+            key = f"{PCI}\\VEN_10DE&DEV_{device}&SUBSYS_00000000&REV_A1\\4&1&0&0008"
             wine.set_registry(
                 key, "CompatibleIDs", f"PCI\\VEN_10DE\\0PCI\\CC_{code}", "REG_MULTI_SZ"
             )
@@ -104,7 +106,8 @@ def test_a_sound_vc_runtime_on_the_machine_is_not_downloaded(wine, exe):
 
 
 def test_a_missing_update_is_named_before_any_download(wine, exe, vendors):
-    """Wine itself cannot run without the UCRT, so its own copy is loaded from where it was built."""
+    """Wine itself cannot run without the UCRT, so its own copy is loaded from where it was
+    built."""
     ucrt = wine.system32 / "ucrtbase.dll"
     aside = ucrt.rename(exe.folder / "ucrtbase.dll")
     try:

@@ -1,4 +1,4 @@
-"""The Linux routes through vendors' own files: micromamba, and CUDA 8 and 9 from NVIDIA's runfiles."""
+"""The Linux routes through vendors' files: micromamba, and CUDA 8 and 9 from NVIDIA's runfiles."""
 
 import hashlib
 import re
@@ -19,7 +19,8 @@ def vendors(authority):
 
 
 def trusting(vendors, folder):
-    """No stand-in has the published hash, so this is a copy of the program with theirs in its data."""
+    """No stand-in has the published hash, so this is a copy of the program with theirs in its
+    data."""
     program = RELEASE.read_bytes()
     for row in COMPONENTS:
         if row["location"] in vendors.files and row["sha256"]:
@@ -81,9 +82,7 @@ def serve_runfiles(vendors, calls, cuda, cudnn):
     for url in patches[len(patches) > 1 :]:
         cublas = library("cublas", series, computing if url == patches[-1] else "")
         vendors.files[url] = stand_ins.makeself(
-            {
-                f"./payload/cuda-linux64-rel-{cuda}/lib64/libcublas.so.{series}.{patches.index(url)}": cublas
-            }
+            {f"./payload/rel-{cuda}/lib64/libcublas.so.{series}.{patches.index(url)}": cublas}
         )
     url = next(url for url in vendor_urls("cudnn", cudnn, "linux") if f"cudnn-{series}-" in url)
     vendors.files[url] = stand_ins.tar_of(

@@ -1,4 +1,4 @@
-"""The .exe under Wine, with the real Windows wheels. Only the vendors' files and the GPU are stand-ins."""
+"""The .exe under Wine, with real Windows wheels. Only vendors' files and the GPU are stand-ins."""
 
 import json
 import shutil
@@ -242,7 +242,9 @@ def test_scenario_e_takes_a_wheel_by_url(tmp_path, authority):
 
         assert_stops_at_the_first_session(result)
         assert_finds_the_gpu(machine, result, "Creating TensorFlow device (/gpu:0)")
-        guide = "import tensorflow as tf\na, b = tf.constant(5), tf.constant(3)\nprint(tf.Session().run(tf.sub(tf.mul(a, b), tf.add(a, b))))"
+        guide = """import tensorflow as tf
+a, b = tf.constant(5), tf.constant(3)
+print(tf.Session().run(tf.sub(tf.mul(a, b), tf.add(a, b))))"""
         assert machine.python(result, guide, CUDA_VISIBLE_DEVICES="-1").out.split() == ["7"]
         assert_imports_exist_on_windows_7(machine, result)
         on_the_cpu = machine.gpuready.json(

@@ -36,7 +36,8 @@ def wheel(name, version, system, python):
 
 
 def share_wheelhouse(home):
-    """Starts a home with the wheels that earlier runs fetched, and gives the way to keep new ones."""
+    """Starts a home with the wheels that earlier runs fetched, and gives the way to keep new
+    ones."""
     own = home / "cache/wheels"
     link_files(WHEELS, own)
     return lambda: link_files(own, WHEELS)
@@ -67,7 +68,8 @@ FOR_WINDOWS = ("--platform", "win-64", "--override-channels", "--channel", "cond
 
 
 def windows_prefix(*specs, solve=True):
-    """conda-forge's packages for Windows, unpacked. Old ones no longer solve, and are taken alone."""
+    """conda-forge's packages for Windows, unpacked. Old ones no longer solve, and are taken
+    alone."""
     prefix = CACHE / "win-64" / "_".join(specs).replace("=", "-")
     if not prefix.exists():
         partial = prefix.with_name(prefix.name + ".partial")

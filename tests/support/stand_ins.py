@@ -150,7 +150,8 @@ def cudnn_zip(version, cuda, functions=()):
         f"unsigned long long cudnnGetVersion() {{ return {major * 1000 + minor * 100 + patch}; }}\n"
     )
     resource = version_resource("6.14.11.9000", f"NVIDIA CUDA {cuda} CUDNN Library")
-    header = f"#define CUDNN_MAJOR {major}\r\n#define CUDNN_MINOR {minor}\r\n#define CUDNN_PATCHLEVEL {patch}\r\n"
+    numbers = {"MAJOR": major, "MINOR": minor, "PATCHLEVEL": patch}
+    header = "".join(f"#define CUDNN_{part} {number}\r\n" for part, number in numbers.items())
     return zip_of(
         {
             f"cuda/bin/{name}": library(name, functions, code=code, resource=resource),
@@ -161,7 +162,7 @@ def cudnn_zip(version, cuda, functions=()):
 
 
 def makeself(files):
-    script = b'#!/bin/sh\n# This script was generated using Makeself 2.1.4\ntouch "$HOME/installer-ran"\nexit 1\n'
+    script = b'#!/bin/sh\n# Makeself 2.1.4\ntouch "$HOME/installer-ran"\nexit 1\n'
     return script + tar_of(files)
 
 
@@ -220,7 +221,7 @@ def nuget_python(conda_prefix, version, sign, pip_wheel):
         }
     return zip_of(
         {
-            "python.nuspec": f"<package><metadata><id>python</id><version>{version}</version></metadata></package>",
+            "python.nuspec": f"<metadata><id>python</id><version>{version}</version></metadata>",
             **files,
         }
     )

@@ -1,4 +1,4 @@
-"""A loopback proxy that answers for the vendors' hosts, so that the program asks for the real URLs."""
+"""A loopback proxy that answers for the vendors' hosts, so the program asks for the real URLs."""
 
 import hashlib
 import os
@@ -99,7 +99,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Vendors(ThreadingHTTPServer):
-    """`files` maps a URL to bytes, or to a call that gives them; `faults` to answers that come first, one a request."""
+    """`files` maps a URL to bytes, or to a call that gives them; `faults` to answers that come
+    first, one a request."""
 
     def __init__(self, authority, relays=False):
         super().__init__(("127.0.0.1", 0), Handler)

@@ -1,4 +1,4 @@
-"""Windows, as Wine gives it: a prefix of one version, with the simulated GPU's driver in System32."""
+"""Windows, as Wine gives it: a prefix of one version, which can have the simulated GPU's driver."""
 
 import os
 import shutil
@@ -71,7 +71,8 @@ class Wine:
         )
 
     def _copy_fresh_prefix(self):
-        """Making one takes long, so one is kept; its DLLs are shared by hard links where they can be."""
+        """Making one takes long, so one is kept; its DLLs are shared by hard links where they can
+        be."""
         fresh = CACHE / "wine"
         if not (fresh / "ready").exists():
             shutil.rmtree(fresh, ignore_errors=True)

@@ -7,7 +7,7 @@ from typing import Any, Dict, List, Optional
 
 
 def open_library(name: str) -> Any:
-    """By bare name, which gives the copy that is loaded already, or else searches as frameworks do."""
+    """A bare name gives the copy that is loaded already, or else searches as frameworks do."""
     if sys.platform == "win32" and sys.version_info >= (3, 8):
         return ctypes.CDLL(name, winmode=0)
     return ctypes.CDLL(name)

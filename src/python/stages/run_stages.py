@@ -191,7 +191,7 @@ def exactly(found: str, expected: str) -> Outcome:
 
 
 def train(step: Callable[[], float]) -> Tuple[float, float, str]:
-    """The first and the last loss, and steps a second. The first steps compile, and are not timed."""
+    """The first and last loss, and steps a second. The first steps compile, and are not timed."""
     first, last = step(), step()
     steps, start = 0, time.perf_counter()
     while steps < MOST_STEPS and (steps < 2 or time.perf_counter() - start < TRAINING_SECONDS):
