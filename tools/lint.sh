@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 files() { git ls-files --cached --others --exclude-standard -- "$@"; }
-tidy() { xargs -r -n 6 -P "$(nproc)" clang-tidy --quiet "$@" 2> >(grep -v 'warnings\? generated' >&2); }
+tidy() { xargs -r -n 1 -P "$(nproc)" clang-tidy --quiet "$@" 2> >(grep -v 'warnings\? generated' >&2); }
 
 files '*.c' '*.h' | xargs clang-format --dry-run --Werror
 ruff check --quiet

@@ -1,7 +1,9 @@
 #include "apply/hook.h"
 
+#include "apply/alias.h"
 #include "base/embedded.h"
 #include "base/path.h"
+#include "catalog/nvidia.h"
 #include "os/file_view.h"
 
 typedef struct {
@@ -38,17 +40,27 @@ static void add_component(Job *job, const Component *component, Ordering *orderi
         manifest->cuda_folder = folder;
 }
 
-// TensorFlow 0.12 opens libcublas.so, which no loaded library answers to. It finds a link in the
-// environment's lib folder, through the RPATH of conda's python.
-static bool link_bare_names(Job *job, Strings libraries, Error *error) {
+// TensorFlow 0.12 and cuDNN 8 open some libraries without a version, as libcublas.so. Only a
+// toolkit has such names, and cuDNN aborts at the first convolution without them.
+static bool write_aliases(Job *job, Manifest *manifest, Error *error) {
     Arena *arena = job->arena;
-    EACH (name, job->plan->stack.combination.release->libraries)
-        EACH (library, libraries)
-            if (text_ends(*name, ".so") && text_starts(path_name(*library), *name) &&
-                !os_make_link(arena, *library,
-                              path_join(arena, path_join(arena, job->place.prefix, "lib"), *name),
-                              error))
-                return false;
+    const Combination *chosen = &job->plan->stack.combination;
+    Strings names = catalog_cudnn_opens(arena, chosen->cudnn);
+    EACH (name, chosen->release->libraries)
+        if (text_ends(*name, ".so"))
+            PUSH(arena, &names, *name);
+    EACH (name, names) {
+        // What is not in the store is the driver's.
+        const char *target = text_format(arena, "%s.1", *name);
+        EACH (library, manifest->libraries)
+            if (text_starts(path_name(*library), *name))
+                target = path_name(*library);
+        const char *path =
+            path_join(arena, job->place.prefix, text_format(arena, "lib/gpuready/%s", *name));
+        if (!file_write_bytes(arena, path, alias_library(arena, *name, target), error))
+            return false;
+        PUSH(arena, &manifest->aliases, path);
+    }
     return true;
 }
 
@@ -63,7 +75,8 @@ bool install_hook(Job *job, const char *site_packages, Manifest *manifest, Error
     EACH (file, ordering.files)
         add_after_its_imports(&ordering, *file);
     manifest->libraries = ordering.ordered;
-    return link_bare_names(job, manifest->libraries, error) &&
+    return (!stack->cuda || system_is_windows(job->machine->system) ||
+            write_aliases(job, manifest, error)) &&
            file_write(arena, path_join(arena, site_packages, "_gpuready.py"),
                       embedded_text("src/python/hook.py"), error) &&
            file_write(arena, path_join(arena, site_packages, "gpuready.pth"), "import _gpuready\n",

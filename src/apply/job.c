@@ -47,7 +47,8 @@ static void pass_system_proxy(const Job *job, Command *command) {
 bool client_start(Job *job, Client *client, Error *error) {
     pass_system_proxy(job, &client->command);
     // Away from the user's folder, whose files could shadow Python's modules.
-    client->command.folder = job->home.data;
+    if (!client->command.folder)
+        client->command.folder = job->home.data;
     client->process = os_start(job->arena, &client->command, error);
     return client->process != NULL;
 }

@@ -22,7 +22,6 @@ typedef struct {
     bool offline;
     const char *conda;  // the client, once there is one
     const char *python; // the environment's, once there is one
-    const char *pip;    // a pip to run from its wheel; NULL for the environment's own
     const char *log;
     Findings findings; // what went wrong without stopping the install
 } Job;

@@ -38,6 +38,7 @@ bool manifest_read(Arena *arena, const char *prefix, Manifest *manifest, Error *
         .data = json_get_text(arena, root, "data"),
         .components = json_get_strings(arena, root, "components"),
         .libraries = json_get_strings(arena, root, "libraries"),
+        .aliases = json_get_strings(arena, root, "aliases"),
         .program_folders = json_get_strings(arena, root, "program_folders"),
         .cuda_folder = json_get_text(arena, root, "cuda_folder"),
         .verdict = json_get_text(arena, root, "verdict"),
@@ -62,6 +63,7 @@ bool manifest_write(Arena *arena, const Manifest *manifest, Error *error) {
     json_put_text(arena, root, "data", manifest->data);
     json_put_strings(arena, root, "components", manifest->components);
     json_put_strings(arena, root, "libraries", manifest->libraries);
+    json_put_strings(arena, root, "aliases", manifest->aliases);
     json_put_strings(arena, root, "program_folders", manifest->program_folders);
     json_put_text(arena, root, "cuda_folder", manifest->cuda_folder);
     json_put_text(arena, root, "verdict", manifest->verdict);

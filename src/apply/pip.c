@@ -8,11 +8,15 @@
 
 enum { AT_ONCE = 4, LARGE_WHEEL_BYTES = 20 * 1000 * 1000, ATTEMPTS = 3 };
 
+// Given without its folder, in which pip then runs: old pips write this name to a file in Windows'
+// code page, and fail on a path outside it.
+#define LOCK_FILE "lock.txt"
+
 const char *wheelhouse_path(const Job *job, const char *file) {
     return path_join(job->arena, home_cache(job->arena, &job->home, "wheels"), file);
 }
 
-static Client pip_client(Job *job, const char *verb, const char *temporary) {
+static Client pip_client(Job *job, const char *verb, const char *folder) {
     // These would send packages elsewhere, or refuse our own way of installing.
     static const char *const cleared[] = {"PIP_TARGET",      "PIP_PREFIX",         "PIP_ROOT",
                                           "PIP_CONSTRAINT",  "PIP_REQUIRE_HASHES", "PIP_NO_BINARY",
@@ -20,11 +24,8 @@ static Client pip_client(Job *job, const char *verb, const char *temporary) {
     Arena *arena = job->arena;
     Client client = {.name = "pip", .command = python_command(arena, job->python, true)};
     Command *command = &client.command;
-    if (job->pip)
-        PUSH(arena, &command->arguments, job->pip);
-    else
-        ADD_STRINGS(arena, &command->arguments, "-m", "pip");
-    ADD_STRINGS(arena, &command->arguments, verb, "--no-cache-dir", "--disable-pip-version-check");
+    ADD_STRINGS(arena, &command->arguments, "-m", "pip", verb, "--no-cache-dir",
+                "--disable-pip-version-check");
     for (size_t i = 0; i < COUNT_OF(cleared); i++)
         command_set(arena, command, cleared[i], NULL);
     command_set(arena, command, "PIP_USER", "false");
@@ -33,7 +34,9 @@ static Client pip_client(Job *job, const char *verb, const char *temporary) {
     if (job->mirror.pypi)
         command_set(arena, command, "PIP_INDEX_URL", job->mirror.pypi);
     // /tmp is often too small for a framework, and progress is read from what grows here.
+    const char *temporary = path_join(arena, folder, "t");
     make_folders(arena, temporary, NULL);
+    command->folder = folder;
     command_set(arena, command, "TMPDIR", temporary);
     const char *base = job->plan->request->python_path;
     if (OS_IS_WINDOWS)
@@ -83,14 +86,14 @@ static Batches missing_in_batches(Job *job, Wheels wheels) {
 
 static bool start_batch(Job *job, Batch *batch, Error *error) {
     Arena *arena = job->arena;
-    const char *requirements = path_join(arena, batch->folder, "lock.txt");
+    const char *requirements = path_join(arena, batch->folder, LOCK_FILE);
     if (!tree_remove(arena, batch->folder, error) ||
         !write_requirements(job, requirements, batch->wheels, error))
         return false;
     batch->attempts++;
-    batch->client = pip_client(job, "download", path_join(arena, batch->folder, "t"));
+    batch->client = pip_client(job, "download", batch->folder);
     ADD_STRINGS(arena, &batch->client.command.arguments, "--no-deps", "--require-hashes",
-                "--requirement", requirements, "--dest", batch->folder);
+                "--requirement", LOCK_FILE, "--dest", batch->folder);
     return client_start(job, &batch->client, error);
 }
 
@@ -187,26 +190,19 @@ bool pip_start_install(Job *job, Wheels wheels, const char *own_wheel, Client *c
         buffer_add(
             arena, &lock,
             text_format(arena, "%s --hash=sha256:%s\n", path_to_url(arena, own_wheel), own_hash));
-    const char *requirements = job_work_path(job, "lock.txt");
-    *client = pip_client(job, "install", job_work_path(job, "t"));
+    const char *requirements = job_work_path(job, LOCK_FILE);
+    *client = pip_client(job, "install", job_work_path(job, ""));
     ADD_STRINGS(arena, &client->command.arguments, "--no-index", "--no-deps", "--require-hashes",
-                "--upgrade", "--requirement", requirements);
+                "--upgrade", "--requirement", LOCK_FILE);
     return own_hash && file_write(arena, requirements, buffer_text(&lock), error) &&
            client_start(job, client, error);
 }
 
 bool pip_install_itself(Job *job, Error *error) {
-    Wheels wheels = job->plan->installer;
-    if (!pip_download(job, wheels, error))
-        return false;
-    EACH (wheel, wheels)
-        if (text_equal(wheel->name, "pip"))
-            job->pip = path_join(job->arena, wheelhouse_path(job, wheel->file), "pip");
     Client pip;
-    bool installed =
-        pip_start_install(job, wheels, NULL, &pip, error) && client_wait(job, &pip, NULL, 0, error);
-    job->pip = NULL;
-    return installed;
+    return pip_download(job, job->plan->installer, error) &&
+           pip_start_install(job, job->plan->installer, NULL, &pip, error) &&
+           client_wait(job, &pip, NULL, 0, error);
 }
 
 static const char *guards_path(const Job *job) {
@@ -224,7 +220,7 @@ static bool write_guards(Job *job, Error *error) {
 
 bool pip_install_guarded(Job *job, Strings specs, Error *error) {
     Arena *arena = job->arena;
-    Client client = pip_client(job, "install", job_work_path(job, "t"));
+    Client client = pip_client(job, "install", job_work_path(job, ""));
     Strings *arguments = &client.command.arguments;
     command_set(arena, &client.command, "PIP_NO_BUILD_ISOLATION", NULL);
     ADD_STRINGS(arena, arguments, "--prefer-binary", "--constraint",

@@ -10,8 +10,7 @@ bool pip_download(Job *job, Wheels wheels, Error *error);
 // Starts installing exactly these, and the file `own_wheel` if not NULL, with no network.
 bool pip_start_install(Job *job, Wheels wheels, const char *own_wheel, Client *client,
                        Error *error);
-// Installs the locked pip and its helpers. The pip that came with an old Python only fetches them:
-// it cannot read today's wheels, nor install from a path outside Windows' code page.
+// Installs the locked pip: the one that comes with an old Python cannot read today's wheels.
 bool pip_install_itself(Job *job, Error *error);
 // Lets pip resolve `specs` under the guards.
 bool pip_install_guarded(Job *job, Strings specs, Error *error);

@@ -26,13 +26,23 @@ Toolkit catalog_toolkit(Arena *arena, Version cuda, System system) {
     return (Toolkit){0};
 }
 
-CapabilityRange catalog_cudnn_gpus(Version cudnn) {
-    CapabilityRange range = {0};
+static const Row *cudnn_row(Version cudnn) {
+    const Row *found = NULL;
     Rows rows = table_rows("cudnn.tsv");
     EACH (row, rows)
         if (version_compare(cudnn, cell_version(row, "from")) >= 0)
-            range = range_of(row);
-    return range;
+            found = row;
+    return found;
+}
+
+CapabilityRange catalog_cudnn_gpus(Version cudnn) {
+    const Row *row = cudnn_row(cudnn);
+    return row ? range_of(row) : (CapabilityRange){0};
+}
+
+Strings catalog_cudnn_opens(Arena *arena, Version cudnn) {
+    const Row *row = cudnn_row(cudnn);
+    return text_split(arena, row ? cell(row, "opens") : NULL, " ");
 }
 
 Version catalog_last_driver(System system, Version capability) {

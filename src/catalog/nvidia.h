@@ -18,6 +18,8 @@ typedef struct {
 
 Toolkit catalog_toolkit(Arena *arena, Version cuda, System system);
 CapabilityRange catalog_cudnn_gpus(Version cudnn);
+// The unversioned names that it opens on Linux.
+Strings catalog_cudnn_opens(Arena *arena, Version cudnn);
 // The last driver for this system and GPU; unknown while NVIDIA still makes new ones.
 Version catalog_last_driver(System system, Version capability);
 // Reads NVIDIA's own numbering, or Windows' (32.0.15.6094 is 560.94).

@@ -26,7 +26,6 @@ bool os_make_folder(Arena *arena, const char *path, Error *error);
 bool os_remove(Arena *arena, const char *path, Error *error);
 // Replaces a file at `to` in one step.
 bool os_rename(Arena *arena, const char *from, const char *to, Error *error);
-bool os_make_link(Arena *arena, const char *target, const char *path, Error *error);
 bool os_make_executable(Arena *arena, const char *path, Error *error);
 bool os_is_executable(const char *path);
 // Free bytes for this user on the volume of an existing folder; -1 when unknown.

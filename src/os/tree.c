@@ -71,10 +71,15 @@ static bool end_replacing(Arena *arena, const char *path, OsFile *file, bool wri
     return false;
 }
 
-bool file_write(Arena *arena, const char *path, const char *text, Error *error) {
+bool file_write_bytes(Arena *arena, const char *path, Buffer bytes, Error *error) {
     OsFile *file = begin_replacing(arena, path, error);
     return file &&
-           end_replacing(arena, path, file, os_write(file, text, strlen(text), error), error);
+           end_replacing(arena, path, file, os_write(file, bytes.text, bytes.length, error), error);
+}
+
+bool file_write(Arena *arena, const char *path, const char *text, Error *error) {
+    return file_write_bytes(arena, path, (Buffer){.text = (char *)text, .length = strlen(text)},
+                            error);
 }
 
 bool take_into_file(void *file, const void *bytes, size_t length, Error *error) {

@@ -10,6 +10,7 @@ char *file_read(Arena *arena, const char *path, size_t limit, Error *error);
 // Writes beside the file and renames, so a reader sees the old text or the new, and a hard link
 // to the old file is left alone. Makes the folder.
 bool file_write(Arena *arena, const char *path, const char *text, Error *error);
+bool file_write_bytes(Arena *arena, const char *path, Buffer bytes, Error *error);
 bool file_copy(Arena *arena, const char *from, const char *to, Error *error);
 char *file_sha256(Arena *arena, const char *path, Error *error);
 

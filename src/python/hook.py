@@ -53,6 +53,7 @@ def _open(path: str) -> object:
 
 
 def load() -> None:
+    import contextlib
     import json
 
     with open(os.path.join(sys.prefix, "gpuready.json"), encoding="utf-8-sig") as file:
@@ -73,6 +74,10 @@ def load() -> None:
         except OSError as error:
             libraries[name] = error
             sys.stderr.write("gpuready: cannot load {}: {}\n".format(path, error))
+    for path in manifest.get("aliases", []):
+        # One fails only when its target is missing, which the framework itself then reports.
+        with contextlib.suppress(OSError):
+            _open(path)
 
 
 def _load_vc_runtime() -> None:

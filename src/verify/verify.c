@@ -9,27 +9,27 @@ enum { STAGE_SECONDS = 300, DRIVER_STAGE_SECONDS = 60, PTX_SECONDS = 2 * 60 * 60
 
 typedef struct {
     const char *name;
-    Level level;
     const char *needs; // a stage that must not have failed
+    Level level;
     bool in_python, gpu_only;
 } StagePlan;
 
 // The libraries come after the import, so that the copies tried are those the framework chose.
 static const StagePlan STAGES[] = {
-    {"driver", LEVEL_LOAD, NULL, false, true},
-    {"bandwidth", LEVEL_FULL, "driver", false, true},
-    {"histogram", LEVEL_FULL, "driver", false, true},
-    {"import", LEVEL_IMPORT, NULL, true, false},
-    {"libraries", LEVEL_LOAD, NULL, true, true},
-    {"cuda-build", LEVEL_IMPORT, "import", true, true},
-    {"session", LEVEL_FULL, "import", true, false},
-    {"gpu-listed", LEVEL_LOAD, "import", true, true},
-    {"hello", LEVEL_FULL, "session", true, false},
-    {"arithmetic", LEVEL_FULL, "session", true, false},
-    {"constant-product", LEVEL_FULL, "session", true, false},
-    {"matmul", LEVEL_FULL, "session", true, false},
-    {"convolution", LEVEL_FULL, "session", true, false},
-    {"training", LEVEL_FULL, "session", true, false},
+    {"driver", NULL, LEVEL_LOAD, false, true},
+    {"bandwidth", "driver", LEVEL_FULL, false, true},
+    {"histogram", "driver", LEVEL_FULL, false, true},
+    {"import", NULL, LEVEL_IMPORT, true, false},
+    {"libraries", NULL, LEVEL_LOAD, true, true},
+    {"cuda-build", "import", LEVEL_IMPORT, true, true},
+    {"session", "import", LEVEL_FULL, true, false},
+    {"gpu-listed", "import", LEVEL_LOAD, true, true},
+    {"hello", "session", LEVEL_FULL, true, false},
+    {"arithmetic", "session", LEVEL_FULL, true, false},
+    {"constant-product", "session", LEVEL_FULL, true, false},
+    {"matmul", "session", LEVEL_FULL, true, false},
+    {"convolution", "session", LEVEL_FULL, true, false},
+    {"training", "session", LEVEL_FULL, true, false},
 };
 
 // A NULL key where the stage is to run.

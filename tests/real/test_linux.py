@@ -98,6 +98,14 @@ def test_2_10_needs_no_activation_in_ci(tensorflow_2_10, tmp_path):
     assert_needs_no_activation(tensorflow_2_10, tmp_path)
 
 
+def test_2_10_gives_cudnn_the_unversioned_names_that_it_opens_in_ci(tensorflow_2_10):
+    program = """import ctypes, tensorflow
+major, minor = ctypes.c_int(), ctypes.c_int()
+ctypes.CDLL("libnvrtc.so").nvrtcVersion(ctypes.byref(major), ctypes.byref(minor))
+print(major.value, minor.value, ctypes.CDLL("libcuda.so").cuInit(0))"""
+    assert tensorflow_2_10.python(program).out.split() == ["11", "8", "0"]
+
+
 def test_2_10_has_its_matrix_product_judged_in_ci(tensorflow_2_10):
     doubles = preloading(gpu.computing_doubles(path.name for path in libraries_of(tensorflow_2_10)))
     fallen_back = assert_matmul_is_judged(

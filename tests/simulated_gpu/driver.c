@@ -94,6 +94,11 @@ int cuDeviceTotalMem_v2(size_t *bytes) {
     return 0;
 }
 
+// TensorFlow 0.12 asks for it by this name.
+int cuDeviceTotalMem(size_t *bytes) {
+    return cuDeviceTotalMem_v2(bytes);
+}
+
 int cuMemGetInfo_v2(size_t *available, size_t *total) {
     *available = *total = MEMORY_BYTES;
     return 0;
@@ -205,6 +210,7 @@ GIVES_HANDLE(cuStreamCreate)
 GIVES_HANDLE(cuStreamCreateWithPriority)
 GIVES_HANDLE(cuEventCreate)
 SUCCEEDS(cuCtxSynchronize)
+SUCCEEDS(cuDeviceGetProperties)
 SUCCEEDS(cuDevicePrimaryCtxRelease)
 SUCCEEDS(cuDevicePrimaryCtxRelease_v2)
 SUCCEEDS(cuDevicePrimaryCtxSetFlags)
@@ -225,7 +231,6 @@ REFUSES(cuCtxEnablePeerAccess)
 REFUSES(cuCtxGetSharedMemConfig)
 REFUSES(cuCtxSetSharedMemConfig)
 REFUSES(cuDeviceCanAccessPeer)
-REFUSES(cuDeviceGetProperties)
 REFUSES(cuEventElapsedTime)
 REFUSES(cuFuncGetAttribute)
 REFUSES(cuFuncSetCacheConfig)

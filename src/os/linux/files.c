@@ -95,11 +95,6 @@ bool os_rename(Arena *arena, const char *from, const char *to, Error *error) {
     return rename(from, to) == 0 || fail_with_errno(error, to);
 }
 
-bool os_make_link(Arena *arena, const char *target, const char *path, Error *error) {
-    (void)arena;
-    return symlink(target, path) == 0 || fail_with_errno(error, path);
-}
-
 bool os_make_executable(Arena *arena, const char *path, Error *error) {
     (void)arena;
     return chmod(path, 0755) == 0 || fail_with_errno(error, path);

@@ -120,12 +120,6 @@ bool os_rename(Arena *arena, const char *from, const char *to, Error *error) {
     return true;
 }
 
-bool os_make_link(Arena *arena, const char *target, const char *path, Error *error) {
-    // 2 asks for the link without privileges, which needs Windows 10's developer mode.
-    return CreateSymbolicLinkW(to_wide_path(arena, path), to_wide(arena, target), 2) ||
-           fail_with_last_error(arena, error, path);
-}
-
 bool os_make_executable(Arena *arena, const char *path, Error *error) {
     return os_is_executable(path) || fail_with_last_error(arena, error, path);
 }
