@@ -1,0 +1,205 @@
+#include "explain/scanner.h"
+
+#include "explain/decoder.h"
+#include "explain/evidence.h"
+
+#include <string.h>
+
+// Windows overlap, so that each match has BEHIND bytes before it and AHEAD bytes to end in.
+enum { WINDOW = 256 * 1024, BEHIND = 1024, AHEAD = 8 * 1024 };
+// A pattern is tried only where its first ANCHOR_LETTERS stand.
+enum { ANCHOR_LETTERS = 5, BUCKET_BITS = 16, MOST_LIBRARIES = 32 };
+
+typedef struct {
+    uint64_t key;
+    const Pattern *pattern;
+    size_t sign;
+    bool repeats;  // is of use after its sign was seen
+    uint16_t next; // in its bucket, counted from 1
+} Anchor;
+
+struct Scanner {
+    Arena *arena;
+    Recode *recode;
+    Observations seen;
+    LIST(Anchor) anchors;
+    uint16_t buckets[1 << BUCKET_BITS];
+    Decoder decoder;
+    char window[WINDOW];
+    size_t filled, scanned;
+    int64_t offset, lines; // of all that came before the window
+    int64_t cover_start, cover_end;
+    Squeezed text;
+};
+
+// Every machine that this runs on is little-endian.
+static uint64_t key_at(const unsigned char *letters) {
+    uint64_t word;
+    memcpy(&word, letters, sizeof word);
+    return word << 8 * (sizeof word - ANCHOR_LETTERS);
+}
+
+static size_t bucket_of(uint64_t key) {
+    return (size_t)((key >> 24) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - BUCKET_BITS));
+}
+
+static void add_anchor(Scanner *scanner, Anchor anchor) {
+    uint16_t *bucket = &scanner->buckets[bucket_of(anchor.key)];
+    for (uint16_t at = *bucket; at; at = scanner->anchors.items[at - 1].next)
+        if (scanner->anchors.items[at - 1].key == anchor.key &&
+            scanner->anchors.items[at - 1].pattern == anchor.pattern)
+            return;
+    anchor.next = *bucket;
+    PUSH(scanner->arena, &scanner->anchors, anchor);
+    *bucket = (uint16_t)scanner->anchors.count;
+}
+
+static void add_anchors(Scanner *scanner, Pattern pattern, Anchor anchor) {
+    const Element *first = pattern.count ? pattern.items[0] : NULL;
+    if (!first || (first->kind != WORDS && first->kind != CHOICE))
+        pattern_mistake(scanner->seen.signs.items[anchor.sign].name, "must start with words");
+    if (first->kind == CHOICE)
+        EACH (alternative, first->choice->patterns)
+            add_anchors(scanner, *alternative, anchor);
+    EACH (form, first->forms) {
+        if (form->count < ANCHOR_LETTERS)
+            pattern_mistake(first->text, "too few letters to start a pattern");
+        anchor.key = key_at(form->letters);
+        add_anchor(scanner, anchor);
+    }
+}
+
+static bool names_library(Pattern pattern) {
+    EACH (element, pattern) {
+        if ((*element)->kind != CHOICE)
+            continue;
+        if (text_equal((*element)->choice->fact, "library"))
+            return true;
+        EACH (alternative, (*element)->choice->patterns)
+            if (names_library(*alternative))
+                return true;
+    }
+    return false;
+}
+
+static int64_t count_lines(const char *text, size_t length) {
+    int64_t lines = 0;
+    for (const char *at = text; (at = memchr(at, '\n', length - (size_t)(at - text))); at++)
+        lines++;
+    return lines;
+}
+
+// A fact taken twice is one version in two parts, as in "major: 8 minor: 6".
+static Facts facts_of(Arena *arena, const Match *match) {
+    Facts facts = {0};
+    for (size_t i = 0; i < match->capture_count; i++) {
+        const Capture *capture = &match->captures[i];
+        Fact *last = facts.count ? &facts.items[facts.count - 1] : NULL;
+        if (last && text_equal(last->name, capture->name))
+            last->value = text_format(arena, "%s.%s", last->value, capture->value);
+        else
+            PUSH(arena, &facts, (Fact){capture->name, text_format(arena, "%s", capture->value)});
+    }
+    return facts;
+}
+
+static void try_anchor(Scanner *scanner, const Anchor *anchor, size_t at) {
+    Arena *arena = scanner->arena;
+    const Squeezed *text = &scanner->text;
+    Observations *seen = &scanner->seen;
+    Sighting *sighting = &seen->sightings[anchor->sign];
+    int64_t start = scanner->offset + text->origins[at];
+    Match match;
+    if ((sighting->evidence && !anchor->repeats) ||
+        (start > scanner->cover_start && start < scanner->cover_end) ||
+        !pattern_match(*anchor->pattern, text, at, &match))
+        return;
+    if (seen->signs.items[anchor->sign].covers) {
+        scanner->cover_start = start;
+        scanner->cover_end = scanner->offset + text->origins[match.end - 1];
+    }
+    for (size_t i = 0; i < match.capture_count && seen->libraries.count < MOST_LIBRARIES; i++)
+        if (text_equal(match.captures[i].name, "library") &&
+            !strings_contain(seen->libraries, match.captures[i].value))
+            PUSH(arena, &seen->libraries, text_format(arena, "%s", match.captures[i].value));
+    if (!sighting->evidence)
+        *sighting =
+            (Sighting){evidence_text(arena, text, at, &match, scanner->recode),
+                       scanner->lines + 1 + count_lines(text->raw, text->origins[match.end - 1]),
+                       facts_of(arena, &match)};
+}
+
+// Tries the patterns that start before `limit` in the window.
+static void scan(Scanner *scanner, size_t limit) {
+    squeeze(&scanner->text, scanner->window, scanner->filled);
+    const unsigned char *letters = scanner->text.letters;
+    size_t start = 0;
+    size_t end = scanner->text.count;
+    scanner->seen.blank = scanner->seen.blank && !end;
+    while (start < end && scanner->text.origins[start] < scanner->scanned)
+        start++;
+    while (end > start && scanner->text.origins[end - 1] >= limit)
+        end--;
+    for (size_t at = start; at < end; at++) {
+        uint64_t key = key_at(letters + at);
+        for (uint16_t next = scanner->buckets[bucket_of(key)]; next;) {
+            const Anchor *anchor = &scanner->anchors.items[next - 1];
+            if (anchor->key == key)
+                try_anchor(scanner, anchor, at);
+            next = anchor->next;
+        }
+    }
+}
+
+static void take_text(void *context, const char *text, size_t length) {
+    enum { KEPT = BEHIND + AHEAD, DROPPED = WINDOW - KEPT };
+    Scanner *scanner = context;
+    while (length) {
+        size_t taken = length < WINDOW - scanner->filled ? length : WINDOW - scanner->filled;
+        memcpy(scanner->window + scanner->filled, text, taken);
+        scanner->filled += taken;
+        text += taken;
+        length -= taken;
+        if (scanner->filled < WINDOW)
+            return;
+        scan(scanner, WINDOW - AHEAD);
+        scanner->lines += count_lines(scanner->window, DROPPED);
+        scanner->offset += DROPPED;
+        memmove(scanner->window, scanner->window + DROPPED, KEPT);
+        scanner->filled = KEPT;
+        scanner->scanned = BEHIND;
+    }
+}
+
+Scanner *scanner_new(Arena *arena, Recode *recode) {
+    Scanner *scanner = NEW(arena, Scanner);
+    Signs signs = signs_load(arena, recode);
+    scanner->arena = arena;
+    scanner->recode = recode;
+    scanner->seen = (Observations){.signs = signs,
+                                   .sightings = arena_alloc(arena, signs.count, sizeof(Sighting)),
+                                   .blank = true};
+    scanner->decoder.take = take_text;
+    scanner->decoder.context = scanner;
+    scanner->text = squeezed_new(arena, WINDOW);
+    for (size_t i = 0; i < signs.count; i++)
+        EACH (pattern, signs.items[i].patterns)
+            add_anchors(scanner, *pattern,
+                        (Anchor){.pattern = pattern,
+                                 .sign = i,
+                                 .repeats = signs.items[i].covers || names_library(*pattern)});
+    return scanner;
+}
+
+bool scanner_feed(void *context, const void *bytes, size_t length, Error *error) {
+    Scanner *scanner = context;
+    return decoder_feed(&scanner->decoder, bytes, length, error);
+}
+
+bool scanner_finish(Scanner *scanner, Observations *observations, Error *error) {
+    if (!decoder_finish(&scanner->decoder, error))
+        return false;
+    scan(scanner, scanner->filled);
+    *observations = scanner->seen;
+    return true;
+}
