@@ -55,9 +55,7 @@ static bool match_number(const Element *element, const Squeezed *text, size_t at
 
 static bool match_words(const Element *element, const Squeezed *text, size_t at, Match *match) {
     EACH (form, element->forms) {
-        if (form->count > text->count - at ||
-            (form->count && text->letters[at] != *form->letters) ||
-            memcmp(text->letters + at, form->letters, form->count) != 0)
+        if (!form_stands_at(form, text, at))
             continue;
         match->end = at + form->count;
         match->code_page = form->code_page ? form->code_page : match->code_page;

@@ -91,6 +91,8 @@ static Pattern take_pattern(Compiler *compiler, const char **at) {
         Element *element = take_element(compiler, at);
         PUSH(compiler->arena, &pattern, element);
     }
+    if (pattern.count && pattern.items[pattern.count - 1]->kind == GAP)
+        pattern_mistake(*at, "nothing follows the gap before");
     return pattern;
 }
 

@@ -60,4 +60,11 @@ typedef struct {
     char spelling[CAPTURE_BYTES];
 } Match;
 
+static inline bool form_stands_at(const Form *form, const Squeezed *text, size_t at) {
+    size_t same = 0;
+    while (same < form->count && form->letters[same] == text->letters[at + same])
+        same++;
+    return same == form->count;
+}
+
 bool pattern_match(Pattern pattern, const Squeezed *text, size_t at, Match *match);

@@ -12,6 +12,7 @@ enum { ANCHOR_LETTERS = 5, BUCKET_BITS = 16, MOST_LIBRARIES = 32 };
 
 typedef struct {
     uint64_t key;
+    const Form *words; // that the pattern can start with
     const Pattern *pattern;
     size_t sign;
     bool repeats;  // is of use after its sign was seen
@@ -28,7 +29,7 @@ struct Scanner {
     char window[WINDOW];
     size_t filled, scanned;
     int64_t offset, lines; // of all that came before the window
-    int64_t cover_start, cover_end;
+    int64_t cover_end;
     Squeezed text;
 };
 
@@ -45,10 +46,6 @@ static size_t bucket_of(uint64_t key) {
 
 static void add_anchor(Scanner *scanner, Anchor anchor) {
     uint16_t *bucket = &scanner->buckets[bucket_of(anchor.key)];
-    for (uint16_t at = *bucket; at; at = scanner->anchors.items[at - 1].next)
-        if (scanner->anchors.items[at - 1].key == anchor.key &&
-            scanner->anchors.items[at - 1].pattern == anchor.pattern)
-            return;
     anchor.next = *bucket;
     PUSH(scanner->arena, &scanner->anchors, anchor);
     *bucket = (uint16_t)scanner->anchors.count;
@@ -65,6 +62,7 @@ static void add_anchors(Scanner *scanner, Pattern pattern, Anchor anchor) {
         if (form->count < ANCHOR_LETTERS)
             pattern_mistake(first->text, "too few letters to start a pattern");
         anchor.key = key_at(form->letters);
+        anchor.words = form;
         add_anchor(scanner, anchor);
     }
 }
@@ -80,6 +78,17 @@ static bool names_library(Pattern pattern) {
                 return true;
     }
     return false;
+}
+
+static void index_signs(Scanner *scanner, bool covers) {
+    Signs signs = scanner->seen.signs;
+    for (size_t i = 0; i < signs.count; i++)
+        EACH (pattern, signs.items[i].patterns)
+            if (signs.items[i].covers == covers)
+                add_anchors(scanner, *pattern,
+                            (Anchor){.pattern = pattern,
+                                     .sign = i,
+                                     .repeats = covers || names_library(*pattern)});
 }
 
 static int64_t count_lines(const char *text, size_t length) {
@@ -110,14 +119,11 @@ static void try_anchor(Scanner *scanner, const Anchor *anchor, size_t at) {
     Sighting *sighting = &seen->sightings[anchor->sign];
     int64_t start = scanner->offset + text->origins[at];
     Match match;
-    if ((sighting->evidence && !anchor->repeats) ||
-        (start > scanner->cover_start && start < scanner->cover_end) ||
+    if ((sighting->evidence && !anchor->repeats) || (start < scanner->cover_end) ||
         !pattern_match(*anchor->pattern, text, at, &match))
         return;
-    if (seen->signs.items[anchor->sign].covers) {
-        scanner->cover_start = start;
+    if (seen->signs.items[anchor->sign].covers)
         scanner->cover_end = scanner->offset + text->origins[match.end - 1];
-    }
     for (size_t i = 0; i < match.capture_count && seen->libraries.count < MOST_LIBRARIES; i++)
         if (text_equal(match.captures[i].name, "library") &&
             !strings_contain(seen->libraries, match.captures[i].value))
@@ -144,7 +150,7 @@ static void scan(Scanner *scanner, size_t limit) {
         uint64_t key = key_at(letters + at);
         for (uint16_t next = scanner->buckets[bucket_of(key)]; next;) {
             const Anchor *anchor = &scanner->anchors.items[next - 1];
-            if (anchor->key == key)
+            if (anchor->key == key && form_stands_at(anchor->words, &scanner->text, at))
                 try_anchor(scanner, anchor, at);
             next = anchor->next;
         }
@@ -182,12 +188,9 @@ Scanner *scanner_new(Arena *arena, Recode *recode) {
     scanner->decoder.take = take_text;
     scanner->decoder.context = scanner;
     scanner->text = squeezed_new(arena, WINDOW);
-    for (size_t i = 0; i < signs.count; i++)
-        EACH (pattern, signs.items[i].patterns)
-            add_anchors(scanner, *pattern,
-                        (Anchor){.pattern = pattern,
-                                 .sign = i,
-                                 .repeats = signs.items[i].covers || names_library(*pattern)});
+    // The anchor added last is tried first, and a cover must be laid before others start with it.
+    index_signs(scanner, false);
+    index_signs(scanner, true);
     return scanner;
 }
 

@@ -91,7 +91,7 @@ void squeeze(Squeezed *text, const char *raw, size_t length) {
     const unsigned char *table = letter_table();
     unsigned char *letters = text->letters;
     uint32_t *origins = text->origins;
-    const char *line = raw;
+    const char *line = raw + (length >= 3 && memcmp(raw, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
     size_t count = 0;
     for (size_t at = 0; at < length; at++) {
         unsigned char letter = table[(unsigned char)raw[at]];
