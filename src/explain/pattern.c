@@ -65,7 +65,7 @@ static Element *take_element(Compiler *compiler, const char **at) {
     Element *element = NEW(compiler->arena, Element);
     if (text_starts(*at, "...")) {
         char *end = (char *)*at + 3;
-        size_t reach = *end >= '1' && *end <= '9' ? strtoul(end, &end, 10) : USUAL_REACH;
+        size_t reach = *end >= '1' && *end <= '9' ? (size_t)strtol(end, &end, 10) : USUAL_REACH;
         *element = (Element){.kind = GAP, .reach = reach};
         *at = end;
     } else if (**at == '{') {

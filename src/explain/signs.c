@@ -62,7 +62,7 @@ static void read_field(Loader *loader, const char *line) {
         PUSH(arena, patterns, pattern);
     } else if (sign) {
         set_field(arena, sign, field, value);
-    } else if (text_equal(field, "fact")) {
+    } else if (loader->list && text_equal(field, "fact")) {
         loader->list->fact = value;
     } else {
         pattern_mistake(line, "not a field of a list");

@@ -1,13 +1,18 @@
 import csv
 import gzip
 import html
+import os
 import random
 import re
+import socket
 import sys
 
 import pytest
 
+from support import gpu, payload
 from support.paths import ROOT
+from support.program import RELEASE, Gpuready
+from support.wine import Wine
 
 sys.path.insert(0, str(ROOT / "tools"))
 import make_troubleshooting
@@ -22,13 +27,23 @@ CUDART = "Could not load dynamic library 'cudart64_90.dll'; dlerror: cudart64_90
 NOISE = "Epoch 3/9\n 12/40 [====>.....] - ETA: 4s - loss: 0.31\n"
 
 
-@pytest.fixture
-def explain(gpuready):
+def explainer(program):
     def run(log, *words, **options):
         data = log.encode() if isinstance(log, str) else log
-        return gpuready.json("explain", *words, input=data, stdin=None, **options)
+        return program.json("explain", *words, input=data, stdin=None, **options)
 
     return run
+
+
+@pytest.fixture
+def explain(gpuready):
+    return explainer(gpuready)
+
+
+@pytest.fixture
+def explain_fast(tmp_path):
+    """Without sanitizers, for the tests that run it hundreds of times."""
+    return explainer(Gpuready(tmp_path, RELEASE))
 
 
 def answer(result):
@@ -64,24 +79,32 @@ def fits(text, encoding):
 
 
 @pytest.mark.parametrize(("causes", "text"), SAMPLES, ids=[" ".join(c[:1]) for c, _ in SAMPLES])
-def test_a_text_gives_its_causes_however_it_is_pasted(explain, causes, text):
-    clean = explain(text)
+def test_a_text_gives_its_causes_however_it_is_pasted(explain_fast, causes, text):
+    clean = explain_fast(text)
     assert clean.causes() == causes
     assert clean.status == bool(clean.causes("error"))
     chance = random.Random(text)
-    for _ in range(2):
+    for _ in range(5):
         variant = pasted(text, chance)
-        assert answer(explain(variant)) == answer(clean), variant
+        assert answer(explain_fast(variant)) == answer(clean), variant
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_mixture_of_texts_gives_whole_messages(explain, seed):
+    chance = random.Random(seed)
+    cut = [text[: chance.randrange(len(text) * 2)] for _, text in chance.sample(SAMPLES, 60)]
+    findings = explain(pasted("\n".join(cut), chance)).json["findings"]
+    assert len(findings) > 10
+    assert not [each for each in findings if "?" in each["message"] + each["fix"]]
 
 
 @pytest.mark.skipif(not REPORTS.is_dir(), reason="the labelled logs are not here")
-def test_real_logs_give_their_label_first(explain):
+def test_real_logs_give_their_label_first(explain_fast):
     with (REPORTS / "logs.tsv").open(encoding="utf-8") as table:
         for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE):
             labels = row["causes"].split(",")
-            result = explain(
-                pasted((REPORTS / row["file"]).read_text(), random.Random(row["file"]))
-            )
+            log = (REPORTS / row["file"]).read_text()
+            result = explain_fast(pasted(log, random.Random(log)))
             assert [*result.causes(), "none"][0] == labels[0], row["file"]
             assert set(result.causes("error")) <= set(labels), row["file"]
 
@@ -220,3 +243,36 @@ def test_wrong_sources_are_refused(gpuready, words):
     result = gpuready.json("explain", *words)
     assert result.status == 2
     assert result.causes() in (["usage"], ["unreadable-input"])
+
+
+def test_here_settles_a_text_with_this_machine_s_driver(explain):
+    text = "ImportError: DLL load failed while importing _pywrap_tensorflow_internal: not found"
+    result = explain(text, "--here", env=gpu.on_linux(init_error=803))
+    assert result.causes()[0] == "dll-load-failed"
+    result = explain("No CUDA GPUs are available", "--here", env=gpu.on_linux(init_error=803))
+    assert result.causes() == ["driver-library-mismatch"]
+    assert result.finding("driver-library-mismatch")["facts"]["confirmed"] == "here"
+
+
+def test_windows_reads_code_pages_commands_and_the_clipboard(tmp_path):
+    with Wine(tmp_path / "prefix", "win7") as wine:
+        program = wine.gpuready(tmp_path)
+        for reason, encoding in [("页面文件太小", "gbk"), ("페이징 파일이 너무 작", "cp949")]:
+            result = explainer(program)(f"OSError: {reason}".encode(encoding))
+            assert result.finding("pagefile-too-small")["facts"]["evidence"].endswith(reason)
+        result = program.json("explain", "--", "cmd.exe", "/c", "echo", "cudnn64_7.dll not found")
+        assert result.causes() == ["cudnn-missing"]
+        assert "empty" in program.json("explain", "--clipboard").json["summary"]
+
+
+def test_install_names_the_cause_before_pip_s_failure(gpuready):
+    (gpuready.folder / payload.FILE_NAME).write_bytes(payload.wheel())
+    python = os.path.realpath(sys.executable)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        index = f"http://127.0.0.1:{deaf.getsockname()[1]}/simple"
+        env = {name: None for name in gpuready.env if re.match("(?i)pip_|.*_proxy", name)}
+        env |= {"PIP_RETRIES": 1, "PIP_CONFIG_FILE": os.devnull}
+        words = [payload.FILE_NAME, "--python", python, "--mirror", index, "--verify", "none"]
+        result = gpuready.json("install", *words, "--yes", env=env)
+    assert result.causes("error") == ["pip-no-network", "pip-failed"]
