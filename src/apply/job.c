@@ -73,6 +73,8 @@ bool client_finish(Job *job, Client *client, Error *error) {
     log_run(job, client, status);
     if (os_interrupted())
         return fail(error, PLAIN("interrupted"));
+    if (status != 0 && error)
+        job->failed_output = client->output.text;
     return status == 0 ||
            fail(error,
                 MESSAGE(text_format(job->arena, "%s-failed", client->name), {"log", job->log},

@@ -23,7 +23,8 @@ typedef struct {
     const char *conda;  // the client, once there is one
     const char *python; // the environment's, once there is one
     const char *log;
-    Findings findings; // what went wrong without stopping the install
+    Findings findings;         // what went wrong without stopping the install
+    const char *failed_output; // of the last client that failed
 } Job;
 
 // `choice` is a name from data/mirrors.tsv, or the URL of a package index.

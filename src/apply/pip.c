@@ -30,6 +30,7 @@ static Client pip_client(Job *job, const char *verb, const char *folder) {
         command_set(arena, command, cleared[i], NULL);
     command_set(arena, command, "PIP_USER", "false");
     command_set(arena, command, "PIP_REQUIRE_VIRTUALENV", "false");
+    command_set(arena, command, "PIP_NO_INPUT", "true");
     command_set(arena, command, "PIP_PROGRESS_BAR", "off");
     if (job->mirror.pypi)
         command_set(arena, command, "PIP_INDEX_URL", job->mirror.pypi);

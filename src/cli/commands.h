@@ -19,7 +19,7 @@ typedef struct {
 extern const CommandInfo COMMANDS[];
 
 RunCommand command_install, command_plan, command_verify, command_versions;
-RunCommand command_list, command_run, command_remove, command_cache;
+RunCommand command_list, command_run, command_remove, command_cache, command_explain;
 
 // For one command, or for all where `command` is NULL.
 const char *help_text(const Voice *voice, const CommandInfo *command);

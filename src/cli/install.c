@@ -4,6 +4,8 @@
 #include "cli/commands.h"
 #include "cli/planning.h"
 #include "cli/verifying.h"
+#include "explain/explain.h"
+#include "os/paste.h"
 #include "os/system.h"
 
 static bool own_wheels_exist(const Planning *planning, Error *error) {
@@ -32,6 +34,8 @@ static bool carry_out(App *app, Planning *planning, Manifest *manifest, Error *e
     job->findings = (Findings){0};
     bool installed = install(job, manifest, error);
     findings_add_all(app->arena, &app->report.findings, job->findings);
+    if (!installed && text_has_word("pip-failed conda-failed venv-failed", error->key))
+        explain_failure(app->arena, job->failed_output, os_recode, &app->report.findings);
     return installed;
 }
 

@@ -102,7 +102,7 @@ static int conclude(App *app, const Error *failure) {
     }
     if (misused)
         return 2;
-    return findings_first_error(report->findings) ? 1 : 0;
+    return findings_first_error(report->findings) ? 1 : app->status;
 }
 
 int main(int argc, char **argv) {

@@ -20,6 +20,8 @@ static const Option OPTIONS[] = {
     {"driver", "VERSION", 0},
     {"glibc", "VERSION", 0},
     {"no-avx", NULL, 0},
+    {"here", NULL, 0},
+    {"clipboard", NULL, 0},
     {"yes", NULL, 'y'},
     {"json", NULL, 0},
     {"lang", "en|zh", 0},
@@ -69,9 +71,10 @@ bool arguments_parse(Arena *arena, Strings words, const char *allowed, size_t ow
     bool options_ended = false;
     for (size_t at = 0; at < words.count; at++) {
         const char *word = words.items[at];
-        if (!options_ended && text_equal(word, "--"))
+        if (!options_ended && text_equal(word, "--")) {
             options_ended = true;
-        else if (options_ended || word[0] != '-' || !word[1])
+            PUSH(arena, &arguments->given, (Fact){"--", ""});
+        } else if (options_ended || word[0] != '-' || !word[1])
             PUSH(arena, &arguments->operands, word);
         else
             valid =

@@ -1,7 +1,9 @@
 #include "verify/verify.h"
 
 #include "diagnose/driver.h"
+#include "explain/explain.h"
 #include "machine/driver_child.h"
+#include "os/paste.h"
 #include "os/tree.h"
 #include "verify/runner.h"
 
@@ -117,6 +119,10 @@ static void conclude(Arena *arena, const Verification *verification, Report *rep
         if (stage->status != STAGE_FAILED)
             continue;
         bool fallback = message_has_cause(&stage->detail, "cpu-fallback");
+        // Where the stage cannot name the cause, the output may.
+        bool vague = fallback || message_has_cause(&stage->detail, "stage-failed");
+        if (vague)
+            explain_failure(arena, stage->output, os_recode, &report->findings);
         if (!(fallback && fell_back))
             findings_add(arena, &report->findings, SEVERITY_ERROR, stage->detail);
         fell_back = fell_back || fallback;

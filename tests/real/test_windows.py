@@ -52,9 +52,9 @@ class Windows:
 
 
 @contextmanager
-def windows(tmp_path, authority, version, card, home="C:\\gpuready", user="student"):
+def windows(tmp_path, authority, version, card, home="C:\\gpuready", **settings):
     with (
-        Wine(tmp_path / "prefix", version, user) as wine,
+        Wine(tmp_path / "prefix", version, **settings) as wine,
         Vendors(authority, relays=True) as vendors,
     ):
         wine.install_driver()
@@ -164,7 +164,9 @@ def test_scenario_a_uses_a_friends_files_and_a_mirror(tmp_path, authority):
 
 def test_scenario_b_takes_a_local_wheel_and_patches_in_order_in_ci(tmp_path, authority):
     card = gpu.card("GeForce GTX 950", "5.2", "388.13", "9.1")
-    with windows(tmp_path, authority, "win7", card, home="C:\\my tools\\gpuready") as machine:
+    with windows(
+        tmp_path, authority, "win7", card, home=None, user="张三 李", chinese=True
+    ) as machine:
         wheel = shutil.copy(registries.wheel("tensorflow-gpu", "1.8.0", "windows", "3.5"), tmp_path)
         Cuda(authority, wheel, "9.0.176").serve(machine.vendors, "windows7", "7.1.4")
         serve_python(machine.vendors, "3.5", "windows7")
@@ -174,6 +176,7 @@ def test_scenario_b_takes_a_local_wheel_and_patches_in_order_in_ci(tmp_path, aut
         )
 
         assert_stops_at_the_first_session(result)
+        assert "通过" in result.err and "张三 李" in result.json["interpreter"]
         assert b"patch 4" in machine.stored(result, "cublas64_90.dll").read_bytes()
         assert b"as released" in machine.stored(result, "cufft64_90.dll").read_bytes()
         assert (machine.wine.linux_path(result.json["prefix"]) / "msvcp140.dll").exists()

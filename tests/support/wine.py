@@ -32,8 +32,19 @@ def windows_path(path):
     return "Z:" + str(path).replace("/", "\\")
 
 
+def chinese_locale():
+    """Wine takes its language and code page, here 936, from the locale."""
+    folder = CACHE / "locales"
+    if not (folder / "zh_CN.UTF-8/LC_MESSAGES").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        subprocess.run(
+            ["localedef", "-i", "zh_CN", "-f", "UTF-8", folder / "zh_CN.UTF-8"], check=True
+        )
+    return {"LOCPATH": str(folder), "LANG": "zh_CN.UTF-8"}
+
+
 class Wine:
-    def __init__(self, folder, version="win10", user="student"):
+    def __init__(self, folder, version="win10", user="student", chinese=False):
         """`version` is as winecfg takes it: win7, win81 or win10."""
         self.prefix = Path(folder)
         self.drive = self.prefix / "drive_c"
@@ -51,6 +62,8 @@ class Wine:
             "USER": user,
             "USERNAME": user,
         }
+        if chinese:
+            self.env.update(chinese_locale())
         for name in ("PIP_CERT", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"):
             if name in self.env:
                 self.env[name] = windows_path(self.env[name])

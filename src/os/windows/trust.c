@@ -115,8 +115,12 @@ static ProxySettings proxy_settings(Arena *arena) {
 
 const char *os_proxy_for(Arena *arena, const char *url) {
     ProxySettings settings = proxy_settings(arena);
-    bool by_script = settings.script || (settings.detect && !settings.fixed);
-    const char *scripted = by_script ? scripted_proxy(arena, url, settings.script) : NULL;
+    // Detection is on by default, finds nothing on most networks, and takes seconds to say so.
+    static bool nothing_detected;
+    bool detect = settings.detect && !settings.fixed && !nothing_detected;
+    const char *scripted =
+        settings.script || detect ? scripted_proxy(arena, url, settings.script) : NULL;
+    nothing_detected = nothing_detected || (detect && !scripted);
     return scripted ? scripted : choose_proxy(arena, url, settings.fixed, settings.bypass);
 }
 
