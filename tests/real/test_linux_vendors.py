@@ -62,7 +62,9 @@ def serve_runfiles(vendors, calls, cuda, cudnn):
             if call.lstrip("_").startswith(prefix) and not re.search(rf"\b{call}\b", code)
         ]
         code += "".join(f"int {call}() {{ return 1; }}\n" for call in own)
-        return stand_ins.compile_binary(f"lib{name}.so.{soname}", code, flags=[f"-I{gpu.SOURCES}"])
+        return stand_ins.compile_binary(
+            f"lib{name}.so.{soname}", code, flags=[f"-I{gpu.SOURCES}", "-Wl,--default-symver"]
+        )
 
     toolkit = {
         f"./lib64/lib{name}.so.{cuda}": library(name, series)

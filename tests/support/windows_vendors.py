@@ -44,7 +44,7 @@ def serve_python(vendors, python, system):
     )
     dlls = {
         dll.name: dll.read_bytes()
-        for pattern in ("msvcp*", "vcruntime*", "concrt*")
+        for pattern in ("msvcp*", "vcruntime*", "concrt*", "vcomp*")
         for dll in runtime.glob(pattern)
     }
     url = vendor_urls("vcruntime", "14.40" if system == "windows10" else "14.28", system)[-1]
