@@ -78,7 +78,7 @@ Findings check_imports(Arena *arena, Strings folders, const char *system_title) 
             PUSH(arena, &reported, missing);
             bool runtime =
                 text_matches(missing, "msvcp140*") || text_matches(missing, "vcruntime140*");
-            findings_add(arena, &findings, SEVERITY_ERROR,
+            findings_add(arena, &findings, SEVERITY_WARNING,
                          MESSAGE(runtime ? "vcruntime-missing.import" : "dll-load-failed.import",
                                  {"path", module->path}, {"needs", missing},
                                  {"system", system_title}));
@@ -86,4 +86,10 @@ Findings check_imports(Arena *arena, Strings folders, const char *system_title) 
         arena_release(&scratch);
     }
     return findings;
+}
+
+void blame_unloadable(Findings findings) {
+    EACH (finding, findings)
+        if (text_ends(finding->message.key, ".import"))
+            finding->severity = SEVERITY_ERROR;
 }

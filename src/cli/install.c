@@ -1,3 +1,4 @@
+#include "apply/loadable.h"
 #include "apply/registry.h"
 #include "base/json.h"
 #include "base/path.h"
@@ -88,6 +89,8 @@ bool command_install(App *app, Error *error) {
     }
     if (!verify_and_mark(app, &verification, error))
         return false;
+    if (report->stages.count && !stage_passed(report->stages, "import"))
+        blame_unloadable(report->findings);
     if (!findings_first_error(report->findings))
         tell_how_to_use(app, &manifest);
     else

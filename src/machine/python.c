@@ -12,6 +12,9 @@ Command python_command(Arena *arena, const char *executable, bool isolated) {
     PUSH(arena, &command.arguments, executable);
     command_set(arena, &command, "PYTHONIOENCODING", "utf-8:replace");
     command_set(arena, &command, "PYTHONUNBUFFERED", "1");
+    // Up to 3.6, Python takes file names for ASCII in the C locale, which servers often have.
+    if (os_utf8_locale())
+        command_set(arena, &command, "LC_ALL", os_utf8_locale());
     if (!isolated)
         return command;
     command_set(arena, &command, "PYTHONNOUSERSITE", "1");

@@ -9,6 +9,8 @@ extern const char OS_PROGRAM_SUFFIX[];
 
 // Call first. Gives the arguments as UTF-8, without the program's name.
 Strings os_begin(Arena *arena, int argc, char **argv);
+// The name of a UTF-8 locale that this Linux has; NULL without one, and on Windows.
+const char *os_utf8_locale(void);
 const char *os_own_program(Arena *arena);
 // NULL when not set.
 const char *os_variable(Arena *arena, const char *name);

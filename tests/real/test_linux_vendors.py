@@ -84,7 +84,7 @@ def serve_runfiles(vendors, calls, cuda, cudnn):
     for url in patches[len(patches) > 1 :]:
         cublas = library("cublas", series, computing if url == patches[-1] else "")
         vendors.files[url] = stand_ins.makeself(
-            {f"./payload/rel-{cuda}/lib64/libcublas.so.{series}.{patches.index(url)}": cublas}
+            {f"./payload/lib64/libcublas.so.{series}.{patches.index(url)}": cublas}
         )
     url = next(url for url in vendor_urls("cudnn", cudnn, "linux") if f"cudnn-{series}-" in url)
     vendors.files[url] = stand_ins.tar_of(

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from support import gpu, registries, stand_ins
+from support import gpu, payload, registries, stand_ins
 from support.paths import ROOT
 from support.vendors import Vendors
 from support.windows_vendors import Cuda, serve_mirror, serve_python
@@ -288,6 +288,18 @@ def test_the_last_releases_for_windows_7_list_the_gpu(
         assert "/physical_device:GPU:0" in listed.out, listed
 
 
+def wheel_that_cannot_load(folder):
+    (folder / "absent.dll").write_bytes(stand_ins.library("absent.dll", ["call"]))
+    module = stand_ins.compile_binary(
+        "plugin.pyd", "int use() { return call(); }", flags=[folder / "absent.dll"]
+    )
+    name = "plugin-1.0-py3-none-any.whl"
+    (folder / name).write_bytes(
+        payload.wheel("plugin", "1.0", "py3-none-any", {"plugin.pyd": module})
+    )
+    return name
+
+
 @pytest.fixture(scope="module")
 def windows_10(tmp_path_factory, authority):
     card = gpu.card("GeForce RTX 3060", "8.6", "546.33", "12.3")
@@ -296,7 +308,10 @@ def windows_10(tmp_path_factory, authority):
     ) as machine:
         serve_python(machine.vendors, "3.10", "windows10")
         keep_wheels = registries.share_wheelhouse(machine.gpuready.home)
-        result = machine.gpuready.json("install", "tensorflow==2.10.*", "--verify", "load", "--yes")
+        plugin = wheel_that_cannot_load(machine.folder)
+        result = machine.gpuready.json(
+            "install", "tensorflow==2.10.*", plugin, "--verify", "load", "--yes"
+        )
         keep_wheels()
         yield machine, result
 
@@ -314,6 +329,17 @@ def test_2_10_lists_the_gpu_with_nvidias_dlls(windows_10):
     )
     listed = machine.python(result, LIST_GPUS, **wrong)
     assert "/physical_device:GPU:0" in listed.out, listed
+
+
+def test_2_10_is_told_of_a_binary_that_cannot_load(windows_10):
+    facts = [
+        each["facts"]
+        for each in windows_10[1].json["findings"]
+        if each["cause"] == "dll-load-failed"
+    ]
+    assert [each["needs"] for each in facts if each["path"].endswith("plugin.pyd")] == [
+        "absent.dll"
+    ]
 
 
 def test_2_10_multiplies_on_the_computing_doubles(windows_10):

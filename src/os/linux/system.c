@@ -15,10 +15,16 @@ const bool OS_IS_WINDOWS = false;
 const char OS_PATH_SEPARATOR[] = ":";
 const char OS_PROGRAM_SUFFIX[] = "";
 
+const char *os_utf8_locale(void) {
+    static const char *const names[] = {"C.UTF-8", "en_US.UTF-8", "zh_CN.UTF-8"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (setlocale(LC_CTYPE, names[i]))
+            return names[i];
+    return NULL;
+}
+
 Strings os_begin(Arena *arena, int argc, char **argv) {
-    // libarchive converts entry names to the locale's encoding.
-    if (!setlocale(LC_CTYPE, "C.UTF-8"))
-        setlocale(LC_CTYPE, "en_US.UTF-8");
+    os_utf8_locale(); // makes it ours: libarchive converts entry names to the locale's encoding
     Strings arguments = {0};
     for (int i = 1; i < argc; i++)
         PUSH(arena, &arguments, argv[i]);

@@ -22,6 +22,10 @@ Strings os_begin(Arena *arena, int argc, char **argv) {
     return arguments;
 }
 
+const char *os_utf8_locale(void) {
+    return NULL;
+}
+
 const char *os_own_program(Arena *arena) {
     enum { LONGEST_PATH = 32768 };
     wchar_t *path = arena_alloc(arena, LONGEST_PATH, sizeof *path);
