@@ -56,8 +56,10 @@ def load() -> None:
     import contextlib
     import json
 
-    with open(os.path.join(sys.prefix, "gpuready.json"), encoding="utf-8-sig") as file:
-        manifest = json.load(file)
+    with open(os.path.join(sys.prefix, "gpuready.json"), "rb") as file:
+        content = file.read().lstrip(b"\xef\xbb\xbf")
+    # On Linux its paths must become names as this Python spells them, which may be in ASCII.
+    manifest = json.loads(content.decode() if sys.platform == "win32" else os.fsdecode(content))
     folders = manifest["program_folders"]
     if folders:
         os.environ["PATH"] = os.pathsep.join(filter(None, [*folders, os.environ.get("PATH")]))
