@@ -7,19 +7,40 @@
 typedef struct {
     const char *library;
     Strings functions; // PE only; those taken by ordinal are left out
+    Strings versions;  // ELF only: the symbol versions that it must define, such as GLIBC_2.27
 } Import;
 
 typedef struct {
     bool is_x86_64;
     const char *soname; // ELF only; NULL without one
+    const char *rpath, *runpath; // ELF only; NULL without one
+    Strings versions;   // ELF only: the symbol versions that it defines
     LIST(Import) imports;
     Version file_version; // PE only, from its version resource
 } Binary;
 
-// False where the file is neither, or its headers are cut short.
+// A run of a file's bytes; empty where there is none.
+typedef struct {
+    uint64_t offset, bytes;
+} Extent;
+
+// False where the file is neither, or is cut short.
 bool binary_read(Arena *arena, const View *view, Binary *binary);
 bool elf_read(Arena *arena, const View *view, Binary *binary);
 bool pe_read(Arena *arena, const View *view, Binary *binary);
+// Whether it starts as an ELF file does, whatever follows.
+bool elf_has_header(const View *view);
+// PE keeps only the first eight letters of a section's name.
+Extent binary_section(const View *view, const char *name);
+Extent elf_section(const View *view, const char *name);
+Extent pe_section(const View *view, const char *name);
+// Where in the file an exported function or variable lies; 0 without one.
+uint64_t binary_export(const View *view, const char *name);
+uint64_t elf_export(const View *view, const char *name);
+uint64_t pe_export(const View *view, const char *name);
+// The number between `least` and `most` that an exported function gives, read from its x86 code
+// without running it; 0 where there is no such constant.
+uint64_t binary_constant(const View *view, const char *function, uint64_t least, uint64_t most);
 // The names that a PE file exports, sorted as the file has them.
 Strings pe_exports(Arena *arena, const View *view);
 // Where the sections of a PE file end, and an installer's payload starts; 0 for another file.

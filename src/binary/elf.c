@@ -1,13 +1,22 @@
-// Offsets are those of ELF64 in the System V ABI.
+// Offsets are those of ELF64 in the System V ABI, and of GNU's symbol versioning.
 #include "binary/binary.h"
 
+#include <string.h>
+
 enum { CLASS_64 = 2, MACHINE_X86_64 = 62, HEADER_BYTES = 64, SEGMENT_BYTES = 56, ENTRY_BYTES = 16 };
-enum { SEGMENT_LOAD = 1, SEGMENT_DYNAMIC = 2 };
-enum { TAG_END = 0, TAG_NEEDED = 1, TAG_STRINGS = 5, TAG_SONAME = 14 };
+enum { SECTION_BYTES = 64, SYMBOL_BYTES = 24, MOST_SEGMENTS = 256, MOST_ENTRIES = 4096 };
+enum { SEGMENT_LOAD = 1, SEGMENT_DYNAMIC = 2, VERSION_WEAK = 2 };
+enum { TAG_END, TAG_NEEDED, TAG_STRINGS = 5, TAG_SONAME = 14, TAG_RPATH = 15, TAG_RUNPATH = 29 };
+enum { TAG_VERSIONS_DEFINED = 0x6FFFFFFC, TAG_VERSIONS_NEEDED = 0x6FFFFFFE };
 
 typedef struct {
     uint64_t type, offset, address, bytes;
 } Segment;
+
+static uint64_t segment_count(const View *view) {
+    uint64_t count = view_number(view, 56, 2);
+    return count <= MOST_SEGMENTS ? count : 0;
+}
 
 static Segment segment_at(const View *view, uint64_t index) {
     uint64_t at = view_number(view, 32, 8) + index * SEGMENT_BYTES;
@@ -16,7 +25,7 @@ static Segment segment_at(const View *view, uint64_t index) {
 }
 
 static uint64_t offset_of(const View *view, uint64_t address) {
-    for (uint64_t i = 0, count = view_number(view, 56, 2); i < count; i++) {
+    for (uint64_t i = 0, count = segment_count(view); i < count; i++) {
         Segment segment = segment_at(view, i);
         if (segment.type == SEGMENT_LOAD && address >= segment.address &&
             address - segment.address < segment.bytes)
@@ -25,39 +34,124 @@ static uint64_t offset_of(const View *view, uint64_t address) {
     return view->size;
 }
 
-static bool read_dynamic(Arena *arena, const View *view, Segment dynamic, Binary *binary) {
-    uint64_t strings = view->size;
-    uint64_t end = dynamic.offset;
-    for (uint64_t tag;
-         end - dynamic.offset < dynamic.bytes && (tag = view_number(view, end, 8)) != TAG_END;
-         end += ENTRY_BYTES)
-        if (tag == TAG_STRINGS)
-            strings = offset_of(view, view_number(view, end + 8, 8));
-    for (uint64_t at = dynamic.offset; at < end && binary->imports.count < MOST_IMPORTS;
-         at += ENTRY_BYTES) {
-        uint64_t tag = view_number(view, at, 8);
-        if (tag != TAG_NEEDED && tag != TAG_SONAME)
-            continue;
-        const char *name = view_name(arena, view, strings + view_number(view, at + 8, 8));
-        if (!name)
-            return false;
-        if (tag == TAG_SONAME)
-            binary->soname = name;
-        else
-            PUSH(arena, &binary->imports, (Import){.library = name});
+// The file offset that a tag points at; the file's size without that tag.
+static uint64_t table_of(const View *view, Extent entries, uint64_t tag) {
+    for (uint64_t at = 0; at < entries.bytes; at += ENTRY_BYTES)
+        if (view_number(view, entries.offset + at, 8) == tag)
+            return offset_of(view, view_number(view, entries.offset + at + 8, 8));
+    return view->size;
+}
+
+// Version records form chains, in which each gives the distance to the next, or zero.
+static uint64_t next_record(const View *view, uint64_t at, uint64_t field) {
+    uint64_t distance = view_number(view, at + field, 4);
+    return distance ? at + distance : view->size;
+}
+
+static void add_name(Arena *arena, const View *view, uint64_t offset, Strings *names) {
+    const char *name = view_name(arena, view, offset);
+    if (name)
+        PUSH(arena, names, name);
+}
+
+static void read_versions(Arena *arena, const View *view, Extent entries, uint64_t strings,
+                          Binary *binary) {
+    size_t budget = MOST_ENTRIES;
+    for (uint64_t at = table_of(view, entries, TAG_VERSIONS_DEFINED); at < view->size && budget;
+         at = next_record(view, at, 16), budget--)
+        add_name(arena, view, strings + view_number(view, next_record(view, at, 12), 4),
+                 &binary->versions);
+    for (uint64_t at = table_of(view, entries, TAG_VERSIONS_NEEDED); at < view->size && budget;
+         at = next_record(view, at, 12)) {
+        budget--;
+        const char *library = view_name(arena, view, strings + view_number(view, at + 4, 4));
+        EACH (import, binary->imports)
+            for (uint64_t each = next_record(view, at, 8);
+                 text_equal(import->library, library) && each < view->size && budget;
+                 each = next_record(view, each, 12), budget--)
+                if (!(view_number(view, each + 4, 2) & VERSION_WEAK))
+                    add_name(arena, view, strings + view_number(view, each + 8, 4),
+                             &import->versions);
     }
+}
+
+static bool read_dynamic(Arena *arena, const View *view, Segment dynamic, Binary *binary) {
+    Extent entries = {dynamic.offset, 0};
+    while (entries.bytes < dynamic.bytes && entries.bytes < MOST_ENTRIES * ENTRY_BYTES &&
+           view_number(view, entries.offset + entries.bytes, 8) != TAG_END)
+        entries.bytes += ENTRY_BYTES;
+    uint64_t strings = table_of(view, entries, TAG_STRINGS);
+    for (uint64_t at = 0; at < entries.bytes && binary->imports.count < MOST_IMPORTS;
+         at += ENTRY_BYTES) {
+        uint64_t tag = view_number(view, entries.offset + at, 8);
+        uint64_t text = strings + view_number(view, entries.offset + at + 8, 8);
+        if (tag == TAG_SONAME && !binary->soname) {
+            binary->soname = view_name(arena, view, text);
+        } else if (tag == TAG_RPATH && !binary->rpath) {
+            binary->rpath = view_text(arena, view, text);
+        } else if (tag == TAG_RUNPATH && !binary->runpath) {
+            binary->runpath = view_text(arena, view, text);
+        } else if (tag == TAG_NEEDED) {
+            const char *name = view_name(arena, view, text);
+            if (!name)
+                return false;
+            PUSH(arena, &binary->imports, (Import){.library = name});
+        }
+    }
+    read_versions(arena, view, entries, strings, binary);
     return true;
 }
 
+bool elf_has_header(const View *view) {
+    return view->size >= HEADER_BYTES && view_holds(view, 0, "\177ELF", 4);
+}
+
 bool elf_read(Arena *arena, const View *view, Binary *binary) {
-    if (view->size < HEADER_BYTES || !view_holds(view, 0, "\177ELF", 4))
+    if (!elf_has_header(view))
         return false;
     *binary = (Binary){.is_x86_64 = view_number(view, 4, 1) == CLASS_64 &&
                                     view_number(view, 18, 2) == MACHINE_X86_64};
-    for (uint64_t i = 0, count = binary->is_x86_64 ? view_number(view, 56, 2) : 0; i < count; i++) {
+    if (!binary->is_x86_64)
+        return true;
+    Segment dynamic = {0};
+    bool has_contents = false;
+    for (uint64_t i = 0, count = segment_count(view); i < count; i++) {
         Segment segment = segment_at(view, i);
+        bool whole = segment.offset <= view->size && segment.bytes <= view->size - segment.offset;
+        if (!whole && (segment.type == SEGMENT_LOAD || segment.type == SEGMENT_DYNAMIC))
+            return false;
+        has_contents = has_contents || segment.type == SEGMENT_LOAD;
         if (segment.type == SEGMENT_DYNAMIC)
-            return segment.offset < view->size && read_dynamic(arena, view, segment, binary);
+            dynamic = segment;
     }
-    return true;
+    return has_contents && read_dynamic(arena, view, dynamic, binary);
+}
+
+static Extent section_at(const View *view, uint64_t index) {
+    uint64_t at = view_number(view, 40, 8) + index * SECTION_BYTES;
+    return (Extent){view_number(view, at + 24, 8), view_number(view, at + 32, 8)};
+}
+
+Extent elf_section(const View *view, const char *name) {
+    uint64_t names = section_at(view, view_number(view, 62, 2)).offset;
+    for (uint64_t i = 0, count = view_number(view, 60, 2); i < count; i++) {
+        uint64_t at = view_number(view, 40, 8) + i * SECTION_BYTES;
+        if (view_holds(view, names + view_number(view, at, 4), name, strlen(name) + 1))
+            return section_at(view, i);
+    }
+    return (Extent){0};
+}
+
+uint64_t elf_export(const View *view, const char *name) {
+    Extent symbols = elf_section(view, ".dynsym");
+    uint64_t names = elf_section(view, ".dynstr").offset;
+    for (uint64_t i = 0; i < symbols.bytes / SYMBOL_BYTES && i < MOST_FUNCTIONS; i++) {
+        uint64_t at = symbols.offset + i * SYMBOL_BYTES;
+        bool defined = view_number(view, at + 6, 2) != 0;
+        if (defined && view_holds(view, names + view_number(view, at, 4), name, strlen(name) + 1)) {
+            uint64_t offset = offset_of(view, view_number(view, at + 8, 8));
+            return offset < view->size ? offset : 0;
+        }
+    }
+    return 0;
 }

@@ -1,12 +1,14 @@
 // Offsets are those of Microsoft's "PE Format".
 #include "binary/binary.h"
 
+#include <string.h>
+
 enum { MACHINE_AMD64 = 0x8664, MAGIC_64 = 0x20B, SECTION_BYTES = 40, MOST_SECTIONS = 96 };
 enum { DIRECTORY_EXPORTS, DIRECTORY_IMPORTS, DIRECTORY_RESOURCES };
 enum { IMPORT_BYTES = 20, RESOURCE_VERSION = 16 };
 
 typedef struct {
-    uint64_t address, offset, bytes;
+    uint64_t address, offset, bytes, header;
 } Section;
 
 typedef struct {
@@ -32,7 +34,7 @@ static bool open_image(const View *view, Image *image) {
     for (size_t i = 0; i < image->section_count; i++) {
         uint64_t at = table + i * SECTION_BYTES;
         image->sections[i] = (Section){view_number(view, at + 12, 4), view_number(view, at + 20, 4),
-                                       view_number(view, at + 16, 4)};
+                                       view_number(view, at + 16, 4), at};
     }
     return true;
 }
@@ -149,4 +151,31 @@ Strings pe_exports(Arena *arena, const View *view) {
 uint64_t pe_image_end(const View *view) {
     Image image;
     return open_image(view, &image) ? end_of_sections(&image) : 0;
+}
+
+Extent pe_section(const View *view, const char *name) {
+    enum { NAME_BYTES = 8 };
+    Image image;
+    size_t length = strlen(name) < NAME_BYTES ? strlen(name) + 1 : NAME_BYTES;
+    for (size_t i = 0, count = open_image(view, &image) ? image.section_count : 0; i < count; i++)
+        if (view_holds(view, image.sections[i].header, name, length))
+            return (Extent){image.sections[i].offset, image.sections[i].bytes};
+    return (Extent){0};
+}
+
+uint64_t pe_export(const View *view, const char *name) {
+    Image image;
+    if (!open_image(view, &image))
+        return 0;
+    uint64_t exports = directory(&image, DIRECTORY_EXPORTS);
+    uint64_t names = follow(&image, exports + 32);
+    for (uint64_t i = 0, count = view_number(view, exports + 24, 4);
+         i < count && i < MOST_FUNCTIONS; i++) {
+        if (!view_holds(view, follow(&image, names + i * 4), name, strlen(name) + 1))
+            continue;
+        uint64_t ordinal = view_number(view, follow(&image, exports + 36) + i * 2, 2);
+        uint64_t offset = follow(&image, follow(&image, exports + 28) + ordinal * 4);
+        return offset < view->size ? offset : 0;
+    }
+    return 0;
 }

@@ -23,11 +23,34 @@ bool view_holds(const View *view, uint64_t offset, const void *bytes, size_t len
            memcmp(found, bytes, length) == 0;
 }
 
+static const char *terminated(Arena *arena, const View *view, uint64_t offset, size_t longest) {
+    char piece[128];
+    for (size_t length = 0; length <= longest && offset < view->size - length;) {
+        uint64_t left = view->size - offset - length;
+        size_t count = left < sizeof piece ? (size_t)left : sizeof piece;
+        if (!read_inside(view, offset + length, piece, count))
+            break;
+        const char *end = memchr(piece, '\0', count);
+        length += end ? (size_t)(end - piece) : count;
+        if (end && length <= longest)
+            return (const char *)view_bytes(arena, view, offset, &length);
+    }
+    return NULL;
+}
+
 const char *view_name(Arena *arena, const View *view, uint64_t offset) {
-    char name[VIEW_LONGEST_NAME + 1];
-    size_t length = offset < view->size && view->size - offset < sizeof name ? view->size - offset
-                                                                             : sizeof name;
-    if (!read_inside(view, offset, name, length) || !memchr(name, '\0', length))
-        return NULL;
-    return text_copy(arena, name, strlen(name));
+    return terminated(arena, view, offset, VIEW_LONGEST_NAME);
+}
+
+const char *view_text(Arena *arena, const View *view, uint64_t offset) {
+    return terminated(arena, view, offset, VIEW_LONGEST_TEXT);
+}
+
+const unsigned char *view_bytes(Arena *arena, const View *view, uint64_t offset, size_t *length) {
+    uint64_t left = offset < view->size ? view->size - offset : 0;
+    *length = left < *length ? (size_t)left : *length;
+    unsigned char *bytes = arena_alloc(arena, *length + 1, 1);
+    if (!read_inside(view, offset, bytes, *length))
+        *length = 0;
+    return bytes;
 }

@@ -15,4 +15,8 @@ uint64_t view_number(const View *view, uint64_t offset, size_t bytes);
 bool view_holds(const View *view, uint64_t offset, const void *bytes, size_t length);
 // A NUL-terminated string of at most VIEW_LONGEST_NAME bytes, or NULL.
 const char *view_name(Arena *arena, const View *view, uint64_t offset);
-enum { VIEW_LONGEST_NAME = 4096 };
+// The same for text that runs longer: TensorFlow 2.21's RUNPATH has 21,000 bytes.
+const char *view_text(Arena *arena, const View *view, uint64_t offset);
+enum { VIEW_LONGEST_NAME = 4096, VIEW_LONGEST_TEXT = 1 << 18 };
+// Up to `*length` bytes, and fewer where the file ends; `*length` becomes their count.
+const unsigned char *view_bytes(Arena *arena, const View *view, uint64_t offset, size_t *length);

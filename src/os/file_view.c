@@ -3,38 +3,43 @@
 #include <string.h>
 
 // The readers ask for a few bytes at a time, mostly near the last ones or in one string table.
-enum { WINDOW_BYTES = 16 * 1024, WINDOWS = 2 };
+enum { PAGE_BYTES = 4096, PAGES = 15 };
 
 typedef struct {
     uint64_t start, length;
-    unsigned char bytes[WINDOW_BYTES];
-} Window;
+    unsigned char bytes[PAGE_BYTES];
+} Page;
 
 typedef struct {
     OsFile *file;
-    Window windows[WINDOWS];
-    size_t last_used;
+    Page pages[PAGES];
 } Source;
 
-static bool covers(const Window *window, uint64_t offset, size_t length) {
-    return offset >= window->start && offset + length <= window->start + window->length;
+static const Page *page_at(Source *source, uint64_t offset) {
+    Page *page = &source->pages[offset / PAGE_BYTES % PAGES];
+    uint64_t start = offset - offset % PAGE_BYTES;
+    if (!page->length || page->start != start) {
+        int64_t count = os_read_at(source->file, (int64_t)start, page->bytes, PAGE_BYTES, NULL);
+        page->start = start;
+        page->length = count > 0 ? (uint64_t)count : 0;
+    }
+    return page;
 }
 
 static bool read_bytes(void *context, uint64_t offset, void *bytes, size_t length) {
     Source *source = context;
-    if (length > WINDOW_BYTES)
+    if (length > PAGE_BYTES)
         return os_read_at(source->file, (int64_t)offset, bytes, length, NULL) == (int64_t)length;
-    if (!covers(&source->windows[source->last_used], offset, length))
-        source->last_used = (source->last_used + 1) % WINDOWS;
-    Window *window = &source->windows[source->last_used];
-    if (!covers(window, offset, length)) {
-        int64_t count =
-            os_read_at(source->file, (int64_t)offset, window->bytes, WINDOW_BYTES, NULL);
-        window->start = offset;
-        window->length = count > 0 ? (uint64_t)count : 0;
+    for (size_t done = 0; done < length;) {
+        const Page *page = page_at(source, offset + done);
+        uint64_t within = offset + done - page->start;
+        if (within >= page->length)
+            return false;
+        size_t count = page->length - within < length - done ? page->length - within : length - done;
+        memcpy((char *)bytes + done, page->bytes + within, count);
+        done += count;
     }
-    return covers(window, offset, length) &&
-           memcpy(bytes, window->bytes + (offset - window->start), length);
+    return true;
 }
 
 bool view_open(Arena *arena, const char *path, View *view, Error *error) {
