@@ -12,9 +12,9 @@ typedef struct {
 
 typedef struct {
     bool is_x86_64;
-    const char *soname; // ELF only; NULL without one
+    const char *soname;          // ELF only; NULL without one
     const char *rpath, *runpath; // ELF only; NULL without one
-    Strings versions;   // ELF only: the symbol versions that it defines
+    Strings versions;            // ELF only: the symbol versions that it defines
     LIST(Import) imports;
     Version file_version; // PE only, from its version resource
 } Binary;

@@ -65,7 +65,8 @@ GpuImages fatbin_usual_code(Arena *arena, const View *view) {
 static bool serves_all(const Walk *walk, Versions gpus) {
     EACH (gpu, gpus) {
         bool served = false;
-        for (int minor = 0; gpu->parts[0] < ARCHITECTURES / 10 && minor <= gpu->parts[1] && minor < 10; minor++)
+        for (int minor = 0;
+             gpu->parts[0] < ARCHITECTURES / 10 && minor <= gpu->parts[1] && minor < 10; minor++)
             served = served || walk->sass[gpu->parts[0] * 10 + minor];
         if (!served)
             return false;

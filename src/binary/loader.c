@@ -61,16 +61,17 @@ static const char *provided_by(const Loader *loader, const char *name) {
     if (loader->inputs.driver_assumed && text_equal(catalog_role(name).name, "driver"))
         return "assumed";
     bool is_api_set = text_matches(name, "api-ms-*") || text_matches(name, "ext-ms-*");
-    return loader->inputs.windows && is_api_set && loader->disk.has_api_set(name) ? "api-set" : NULL;
+    return loader->inputs.windows && is_api_set && loader->disk.has_api_set(name) ? "api-set"
+                                                                                  : NULL;
 }
 
 static void resolve_name(Loader *loader, Lookup *lookup, const Lookup *root, SearchStyle style) {
-    static const char *const by_path[] = {"path", "hook", "path", "path", "path"};
-    lookup->winner.why = lookup->winner.why ? lookup->winner.why : provided_by(loader, lookup->name);
+    lookup->winner.why =
+        lookup->winner.why ? lookup->winner.why : provided_by(loader, lookup->name);
     if (lookup->winner.why && !lookup->winner.file)
         return;
     if (path_name(lookup->name) != lookup->name)
-        try_path(loader, lookup, lookup->name, by_path[loader->phase]);
+        try_path(loader, lookup, lookup->name, loader->phase == PHASE_HOOK ? "preloaded" : "path");
     else
         search(loader, lookup, root, style);
     // Where only unusable copies were met, the first of them is what the loader complains of.
@@ -107,7 +108,8 @@ static void load_import(Loader *loader, const Import *import, const Lookup *aske
     if (lookup)
         resolve_name(loader, lookup, root, style);
     Copy winner = known ? known->winner : lookup->winner;
-    const char *lacks = winner.file && !winner.file->fault ? first_lacking(import, winner.file) : NULL;
+    const char *lacks =
+        winner.file && !winner.file->fault ? first_lacking(import, winner.file) : NULL;
     if (lacks) {
         lookup = lookup ? lookup : add_lookup(loader, import->library, asker, true);
         lookup->winner = winner;

@@ -21,10 +21,10 @@ typedef struct {
     LoadFault fault;
     Binary binary;
     Version version;
-    Version cuda;      // that a cuDNN was built for
-    bool has_parts;    // a cuDNN that only passes calls on to its sub-libraries
-    GpuImages code;    // of cuBLAS and cuDNN
-    Strings exports;   // PE only, where its importers are checked against it
+    Version cuda;    // that a cuDNN was built for
+    bool has_parts;  // a cuDNN that only passes calls on to its sub-libraries
+    GpuImages code;  // of cuBLAS and cuDNN
+    Strings exports; // PE only, where its importers are checked against it
 } LibraryFile;
 
 typedef struct {
@@ -70,7 +70,7 @@ struct Lookup {
     const Lookup *asker; // whose import it is, or whose code opens it; NULL for the program's
     bool linked;         // an import of `asker`
     SearchFolders searched;
-    LIST(Copy) others; // the copies that were passed over, and those that the winner hides
+    LIST(Copy) others;  // the copies that were passed over, and those that the winner hides
     size_t passed_over; // how many of `others` come before the winner
     Copy winner;        // no file where it is missing, or where the system itself answers
     LoadFault fault;
@@ -84,11 +84,13 @@ typedef struct {
     Disk disk;
     SearchInputs inputs;
     Phase phase;
-    Lookups lookups; // in order; the first is the program's
+    const Lookup *program; // NULL until it has been opened
+    Lookups lookups;       // in order
 } Loader;
 
 // As dlopen or LoadLibrary called by `opener`: takes a name or a path, and follows its imports.
-const Lookup *loader_open(Loader *loader, const char *name, const Lookup *opener, SearchStyle style);
+const Lookup *loader_open(Loader *loader, const char *name, const Lookup *opener,
+                          SearchStyle style);
 // The library in memory that answers to this name, or NULL.
 const Lookup *loader_loaded(const Loader *loader, const char *name);
 

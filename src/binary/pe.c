@@ -126,7 +126,8 @@ bool pe_read(Arena *arena, const View *view, Binary *binary) {
         if (!library)
             return false;
         PUSH(arena, &binary->imports,
-             (Import){library, imported_functions(arena, &image, at, &budget)});
+             (Import){.library = library,
+                      .functions = imported_functions(arena, &image, at, &budget)});
     }
     return true;
 }

@@ -3,8 +3,12 @@
 
 #include "base/path.h"
 
-static const char *const DEFAULT_FOLDERS[] = {
-    "/lib/x86_64-linux-gnu", "/usr/lib/x86_64-linux-gnu", "/lib64", "/usr/lib64", "/lib", "/usr/lib"};
+static const char *const DEFAULT_FOLDERS[] = {"/lib/x86_64-linux-gnu",
+                                              "/usr/lib/x86_64-linux-gnu",
+                                              "/lib64",
+                                              "/usr/lib64",
+                                              "/lib",
+                                              "/usr/lib"};
 
 static const char *with_origin(Arena *arena, const char *folder, const char *origin) {
     return text_replace(arena, text_replace(arena, folder, "${ORIGIN}", "$ORIGIN"), "$ORIGIN",
@@ -35,15 +39,15 @@ static void add_rpath(const Loader *loader, SearchFolders *folders, const Librar
 SearchFolders glibc_search(const Loader *loader, const Lookup *lookup) {
     Arena *arena = loader->arena;
     SearchFolders folders = {0};
-    const Lookup *program = loader->lookups.items[0];
+    const Lookup *program = loader->program;
     const Lookup *asker = lookup->asker ? lookup->asker : program;
-    const LibraryFile *file = asker->winner.file;
+    const LibraryFile *file = asker ? asker->winner.file : NULL;
     // RPATH is inherited from each importer up to the library that was opened, and from the
     // program; but a RUNPATH in the asker switches all of those off.
     if (file && !file->binary.runpath) {
         for (const Lookup *each = asker; each; each = each->linked ? each->asker : NULL)
             add_rpath(loader, &folders, each->winner.file);
-        add_rpath(loader, &folders, program->winner.file);
+        add_rpath(loader, &folders, program ? program->winner.file : NULL);
     }
     EACH (folder, loader->inputs.library_path)
         search_add(loader, &folders,

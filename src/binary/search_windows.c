@@ -7,7 +7,7 @@ SearchFolders windows_search(const Loader *loader, const Lookup *root, SearchSty
     Arena *arena = loader->arena;
     const SearchInputs *inputs = &loader->inputs;
     SearchFolders folders = {0};
-    bool by_path = path_name(root->name) != root->name && root != loader->lookups.items[0];
+    bool by_path = path_name(root->name) != root->name && !text_equal(root->name, inputs->program);
     if (by_path)
         search_add(loader, &folders, path_parent(arena, root->name), "beside");
     // In the standard search, the folder of a DLL opened by its path replaces the program's.

@@ -4,7 +4,7 @@
 #include "base/text.h"
 
 typedef struct {
-    const char *name;             // "" for a library that is in no row
+    const char *name;              // "" for a library that is in no row
     const char *missing, *lacking; // causes; NULL for a library that is in no row
     bool is_followed, holds_kernels;
 } Role;

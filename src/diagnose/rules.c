@@ -25,6 +25,15 @@ static void judge_other_gpus(Arena *arena, const Machine *machine, const Combina
     }
 }
 
+void judge_gpu_stack(Arena *arena, const Machine *machine, const Combination *combination,
+                     Findings *findings) {
+    const Gpu *gpu = machine_main_gpu(machine);
+    if (gpu)
+        judge_gpu(arena, machine, gpu, combination, findings);
+    judge_libraries(arena, machine, combination, findings);
+    judge_other_gpus(arena, machine, combination, findings);
+}
+
 Findings judge_combination(Arena *arena, const Machine *machine, const Combination *combination) {
     Findings findings = {0};
     bool has_gpu_build = combination->release->gpu_package != NULL;
@@ -33,12 +42,16 @@ Findings judge_combination(Arena *arena, const Machine *machine, const Combinati
                      MESSAGE("tf-native-windows-no-gpu",
                              {"framework", combination_title(arena, combination)}));
     judge_platform(arena, machine, combination, &findings);
-    if (!combination->for_gpu || !has_gpu_build)
-        return findings;
-    const Gpu *gpu = machine_main_gpu(machine);
-    if (gpu)
-        judge_gpu(arena, machine, gpu, combination, &findings);
-    judge_libraries(arena, machine, combination, &findings);
-    judge_other_gpus(arena, machine, combination, &findings);
+    if (combination->for_gpu && has_gpu_build)
+        judge_gpu_stack(arena, machine, combination, &findings);
     return findings;
+}
+
+bool release_falls_back(const Release *release) {
+    return !version_below(release->series, version_of(1, 14));
+}
+
+bool release_ignores_gpus(const Release *release, const Machine *machine) {
+    const Gpu *gpu = machine_main_gpu(machine);
+    return gpu && version_below(gpu->capability, release->min_cc);
 }

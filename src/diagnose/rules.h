@@ -18,9 +18,17 @@ Findings judge_combination(Arena *arena, const Machine *machine, const Combinati
 // The system, the processor and Python.
 void judge_platform(Arena *arena, const Machine *machine, const Combination *combination,
                     Findings *findings);
+void judge_processor(Arena *arena, const Machine *machine, const Combination *combination,
+                     Findings *findings);
+void judge_python_on_windows(Arena *arena, const Machine *machine, Version python,
+                             Findings *findings);
+// The main GPU, the libraries, then the other GPUs: all of judge_combination but the platform.
+void judge_gpu_stack(Arena *arena, const Machine *machine, const Combination *combination,
+                     Findings *findings);
 // CUDA and cuDNN, against the framework and the driver.
 void judge_libraries(Arena *arena, const Machine *machine, const Combination *combination,
                      Findings *findings);
+void judge_cuda_on_driver(Arena *arena, const Machine *machine, Version cuda, Findings *findings);
 // Whether the framework, CUDA and cuDNN each hold code that this GPU can run.
 void judge_gpu(Arena *arena, const Machine *machine, const Gpu *gpu, const Combination *combination,
                Findings *findings);
@@ -28,6 +36,11 @@ void judge_gpu(Arena *arena, const Machine *machine, const Gpu *gpu, const Combi
 typedef enum { CODE_UNKNOWN, CODE_NATIVE, CODE_FROM_PTX, CODE_NONE } GpuCode;
 // Machine code for X.y runs on X.z when z >= y; PTX is compiled for any GPU at or above its own.
 GpuCode gpu_code_for(Version capability, Versions sass, Versions ptx);
+
+// Whether TensorFlow goes on without a GPU when a CUDA library is missing, rather than failing.
+bool release_falls_back(const Release *release);
+// Whether it passes over every GPU of this machine as too old, and so runs on the CPU.
+bool release_ignores_gpus(const Release *release, const Machine *machine);
 
 // Such as "TensorFlow 2.10.1".
 const char *combination_title(Arena *arena, const Combination *combination);

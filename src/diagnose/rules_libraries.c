@@ -22,8 +22,7 @@ static bool driver_too_old(const Driver *driver, Toolkit toolkit, Version needs)
     return version_below(driver->cuda, least) || version_below(driver->version, needs);
 }
 
-static void judge_cuda_on_driver(Arena *arena, const Machine *machine, Version cuda,
-                                 Findings *findings) {
+void judge_cuda_on_driver(Arena *arena, const Machine *machine, Version cuda, Findings *findings) {
     Toolkit toolkit = catalog_toolkit(arena, cuda, machine->system);
     if (!version_known(toolkit.series))
         return;

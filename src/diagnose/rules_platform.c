@@ -33,8 +33,8 @@ static void judge_wheel(Arena *arena, const Machine *machine, const Combination 
 }
 
 // The Pythons that we can install on an old Windows are those that start on it.
-static void judge_python_on_windows(Arena *arena, const Machine *machine, Version python,
-                                    Findings *findings) {
+void judge_python_on_windows(Arena *arena, const Machine *machine, Version python,
+                             Findings *findings) {
     Components pythons = catalog_components(arena, "python", machine->system);
     Version last = version_cut(pythons.items[pythons.count - 1].version, 2);
     if (machine->system < SYSTEM_WINDOWS10 && version_below(last, version_cut(python, 2)))
@@ -52,11 +52,16 @@ static void judge_python_on_windows(Arena *arena, const Machine *machine, Versio
     }
 }
 
-void judge_platform(Arena *arena, const Machine *machine, const Combination *combination,
-                    Findings *findings) {
+void judge_processor(Arena *arena, const Machine *machine, const Combination *combination,
+                     Findings *findings) {
     if (combination->release->needs_avx && machine->avx == ANSWER_NO)
         findings_add(arena, findings, SEVERITY_ERROR,
                      MESSAGE("cpu-no-avx", {"framework", combination_title(arena, combination)}));
+}
+
+void judge_platform(Arena *arena, const Machine *machine, const Combination *combination,
+                    Findings *findings) {
+    judge_processor(arena, machine, combination, findings);
     judge_wheel(arena, machine, combination, findings);
     if (system_is_windows(machine->system) && version_known(combination->python))
         judge_python_on_windows(arena, machine, combination->python, findings);

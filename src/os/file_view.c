@@ -35,7 +35,8 @@ static bool read_bytes(void *context, uint64_t offset, void *bytes, size_t lengt
         uint64_t within = offset + done - page->start;
         if (within >= page->length)
             return false;
-        size_t count = page->length - within < length - done ? page->length - within : length - done;
+        size_t count =
+            page->length - within < length - done ? page->length - within : length - done;
         memcpy((char *)bytes + done, page->bytes + within, count);
         done += count;
     }

@@ -1,5 +1,7 @@
 #include "resolve/stack.h"
 
+#include "diagnose/packages.h"
+
 bool stack_works(const Stack *stack) {
     return stack->combination.release && !findings_first_error(stack->findings);
 }
@@ -172,21 +174,6 @@ static void judge_own_python(Arena *arena, const Machine *machine, const Request
                  not_carried(arena, "Python", stack->combination.python, carried, machine));
 }
 
-static void judge_extras(Arena *arena, const Request *request, Stack *stack) {
-    Guards guards = catalog_guards(arena, stack->combination.release->series);
-    EACH (guard, guards) {
-        Spec limit;
-        spec_parse(arena, guard->requirement, &limit, NULL);
-        EACH (extra, request->extras)
-            if (text_equal(extra->name, limit.name) && !specs_overlap(extra, &limit))
-                findings_add(arena, &stack->findings,
-                             guard->breaks ? SEVERITY_ERROR : SEVERITY_WARNING,
-                             MESSAGE(text_format(arena, "%s.asked", guard->cause),
-                                     {"framework", combination_title(arena, &stack->combination)},
-                                     {"found", extra->text}, {"needs", guard->requirement}));
-    }
-}
-
 Stack stack_for(Arena *arena, const Machine *machine, const Request *request,
                 const Release *release, Version version, bool for_gpu) {
     Stack stack = {.combination = {.release = release, .version = version, .for_gpu = for_gpu}};
@@ -199,6 +186,7 @@ Stack stack_for(Arena *arena, const Machine *machine, const Request *request,
         stack.findings = judge_combination(arena, machine, &stack.combination);
     }
     judge_own_python(arena, machine, request, &stack);
-    judge_extras(arena, request, &stack);
+    EACH (extra, request->extras)
+        judge_against_guards(arena, &stack.combination, extra, &stack.findings);
     return stack;
 }

@@ -1,0 +1,16 @@
+// An installation's Python and packages: all that is wrong before any library is searched for.
+#pragma once
+
+#include "diagnose/rules.h"
+#include "machine/installation.h"
+
+// What keeps the Python itself from starting.
+void judge_interpreter(Arena *arena, const Machine *machine, const Installation *installation,
+                       Findings *findings);
+// An error in `fatal` fails the import; one in `aside` does not.
+void judge_framework_files(Arena *arena, const Installation *installation, Findings *fatal,
+                           Findings *aside);
+void judge_installed_packages(Arena *arena, const Installation *installation,
+                              const Combination *combination, Findings *fatal, Findings *aside);
+// Why a framework is a build without CUDA.
+Message cpu_build_message(Arena *arena, const Machine *machine, const Framework *framework);

@@ -1,0 +1,45 @@
+#include "diagnose/described.h"
+
+// With these, TensorFlow passes the GPU over and goes on.
+static bool leaves_cpu(const Machine *machine, const Release *release, const Message *message) {
+    if (message_has_cause(message, "cuda-runtime-missing") ||
+        message_has_cause(message, "cudnn-missing"))
+        return release_falls_back(release);
+    if (message_has_cause(message, "gpu-too-old"))
+        return release_ignores_gpus(release, machine);
+    return message_has_cause(message, "tf-native-windows-no-gpu") ||
+           message_has_cause(message, "nvml-missing");
+}
+
+static bool needs_zlibwapi(const Machine *machine, Version cudnn) {
+    static const Version first_without = {.parts = {8, 9, 4}, .count = 3};
+    return system_is_windows(machine->system) && !version_below(cudnn, version_of(8, 3)) &&
+           version_below(cudnn, first_without);
+}
+
+Diagnosis diagnose_combination(Arena *arena, const Machine *machine, const Combination *combination,
+                               Specs packages) {
+    Findings platform = {0};
+    judge_platform(arena, machine, combination, &platform);
+    bool stops_at_once = findings_first_error(platform) != NULL;
+    Diagnosis diagnosis = {.verdict = combination->for_gpu ? "gpu" : "cpu",
+                           .findings = judge_combination(arena, machine, combination),
+                           .cuda = combination->cuda,
+                           .cudnn = combination->cudnn};
+    if (findings_first_error(diagnosis.findings))
+        diagnosis.verdict = "broken";
+    EACH (finding, diagnosis.findings)
+        if (finding->severity == SEVERITY_ERROR &&
+            leaves_cpu(machine, combination->release, &finding->message))
+            diagnosis.verdict = "cpu";
+    EACH (package, packages)
+        stops_at_once |=
+            judge_package(arena, combination, package, (Strings){0}, &diagnosis.findings);
+    if (stops_at_once)
+        diagnosis.verdict = "broken";
+    if (combination->for_gpu && needs_zlibwapi(machine, combination->cudnn))
+        findings_add(arena, &diagnosis.findings, SEVERITY_WARNING,
+                     MESSAGE("zlibwapi-missing.doctor-version",
+                             {"found", version_text(arena, combination->cudnn)}));
+    return diagnosis;
+}

@@ -1,0 +1,52 @@
+#include "diagnose/packages.h"
+
+#include "catalog/table.h"
+
+static Message conflict(Arena *arena, const char *cause, const Combination *combination,
+                        const Spec *package, const char *needs) {
+    return MESSAGE(text_format(arena, "%s.asked", cause),
+                   {"framework", combination_title(arena, combination)}, {"found", package->text},
+                   {"needs", needs});
+}
+
+void judge_against_guards(Arena *arena, const Combination *combination, const Spec *package,
+                          Findings *findings) {
+    Guards guards = catalog_guards(arena, combination->release->series);
+    EACH (guard, guards) {
+        Spec limit;
+        spec_parse(arena, guard->requirement, &limit, NULL);
+        if (text_equal(package->name, limit.name) && !specs_overlap(package, &limit))
+            findings_add(arena, findings, guard->breaks ? SEVERITY_ERROR : SEVERITY_WARNING,
+                         conflict(arena, guard->cause, combination, package, guard->requirement));
+    }
+}
+
+bool judge_package(Arena *arena, const Combination *combination, const Spec *package,
+                   Strings variables, Findings *findings) {
+    Version series = combination->release->series;
+    Findings guarded = {0};
+    judge_against_guards(arena, combination, package, &guarded);
+    Rows rows = table_rows("breakages.tsv");
+    EACH (row, rows) {
+        Spec limit;
+        spec_parse(arena, cell(row, "requirement"), &limit, NULL);
+        if (!text_equal(package->name, limit.name) ||
+            version_below(series, cell_version(row, "from")) ||
+            version_below(cell_version(row, "to"), series))
+            continue;
+        if (!specs_overlap(package, &limit) && !strings_contain(variables, cell(row, "unless"))) {
+            const char *needs =
+                guarded.count ? message_fact(&guarded.items[0].message, "needs") : limit.text;
+            findings_add(arena, findings, SEVERITY_ERROR,
+                         conflict(arena, cell(row, "cause"), combination, package, needs));
+            return cell_is(row, "breaks", "import");
+        }
+        EACH (finding, guarded) {
+            if (finding->severity == SEVERITY_ERROR)
+                finding->message.key = text_format(arena, "%s.doctor-margin", cell(row, "cause"));
+        }
+        findings_soften(guarded);
+    }
+    findings_add_all(arena, findings, guarded);
+    return false;
+}

@@ -1,0 +1,13 @@
+// The packages beside TensorFlow that break it.
+#pragma once
+
+#include "diagnose/rules.h"
+#include "resolve/spec.h"
+
+// For a package to be installed, which has to stay within data/guards.tsv.
+void judge_against_guards(Arena *arena, const Combination *combination, const Spec *package,
+                          Findings *findings);
+// For one that is there already: within a guard's margin it gets only a warning. `variables` are
+// NAME=value. True where `import tensorflow` fails with it.
+bool judge_package(Arena *arena, const Combination *combination, const Spec *package,
+                   Strings variables, Findings *findings);

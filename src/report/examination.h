@@ -1,0 +1,36 @@
+// All that `doctor` found, and its two renderings.
+#pragma once
+
+#include "diagnose/diagnosis.h"
+#include "report/report.h"
+
+typedef enum { AREA_DRIVER, AREA_TOOLKITS, AREA_SYSTEM, AREA_PYTHONS, AREA_COUNT } Area;
+
+typedef struct {
+    const Installation *installation;
+    Diagnosis diagnosis;
+} Patient;
+
+typedef struct {
+    Machine machine;
+    Inventory inventory;
+    Installations installations;
+    bool is_of_one; // one environment was named, and no other Python was looked at
+    Findings areas[AREA_COUNT];
+    LIST(Patient) environments; // the installations that hold a framework, or the one named
+    const Patient *main;        // the one that the closing verdict is about; NULL without any
+} Examination;
+
+// The machine's own findings, and with `patient` also that environment's, which come first.
+Findings examination_findings(Arena *arena, const Examination *examination, const Patient *patient);
+// Whether the machine's areas hold this finding already.
+bool is_machines_finding(const Examination *examination, const Finding *finding);
+StackSummary patient_stack(Arena *arena, const Patient *patient);
+// The libraries worth showing: NVIDIA's, the C++ runtime's and any that fails; each name once.
+Lookups notable_lookups(Arena *arena, const Installation *installation);
+
+const char *examination_text(const Voice *voice, const Examination *examination, bool verbose);
+// The loader's search in an installation, library by library.
+const char *search_text(const Voice *voice, const Installation *installation);
+// Fills the report's verdict, stack and keys of its own.
+void examination_into_report(const Voice *voice, const Examination *examination, Report *report);

@@ -1,0 +1,171 @@
+#include "report/examination.h"
+
+#include "base/path.h"
+
+typedef struct {
+    const Voice *voice;
+    const Examination *examination;
+    bool verbose;
+    Buffer text;
+} Page;
+
+static void add_indented(Page *page, const char *text) {
+    Arena *arena = page->voice->arena;
+    Strings lines = text_split(arena, text, "\n");
+    EACH (line, lines)
+        buffer_add(arena, &page->text, text_format(arena, "     %s\n", *line));
+}
+
+// Marks in ASCII, since a Windows 7 console has no ticks. Notes are left to -v.
+static void add_area(Page *page, const char *line, const char *detail, Findings findings,
+                     bool is_bad) {
+    Arena *arena = page->voice->arena;
+    Findings shown = {0};
+    EACH (finding, findings)
+        if (page->verbose || finding->severity != SEVERITY_HARMLESS)
+            PUSH(arena, &shown, *finding);
+    const char *mark = findings_count(findings, SEVERITY_WARNING) ? "[!] " : "[ok]";
+    buffer_add(arena, &page->text,
+               text_format(arena, "%s %s\n",
+                           is_bad || findings_first_error(findings) ? "[x] " : mark, line));
+    if (page->verbose)
+        add_indented(page, detail);
+    add_indented(page, findings_text(page->voice, shown));
+}
+
+static const char *listed(const Page *page, Strings items) {
+    return items.count ? text_join(page->voice->arena, items, "; ")
+                       : say(page->voice, PLAIN("doctor.none"));
+}
+
+static void add_driver(Page *page) {
+    Arena *arena = page->voice->arena;
+    const Machine *machine = &page->examination->machine;
+    const LibraryFile *libcuda = page->examination->inventory.libcuda;
+    Strings facts = {0};
+    EACH (gpu, machine->gpus)
+        PUSH(arena, &facts,
+             say(page->voice, MESSAGE("machine.gpu", {"gpu", gpu->name},
+                                      {"capability", version_text(arena, gpu->capability)})));
+    if (version_known(machine->driver.version))
+        PUSH(arena, &facts,
+             say(page->voice, MESSAGE("machine.driver",
+                                      {"driver", version_text(arena, machine->driver.version)})));
+    if (version_known(machine->driver.cuda))
+        PUSH(arena, &facts,
+             say(page->voice,
+                 MESSAGE("doctor.ceiling", {"cuda", version_text(arena, machine->driver.cuda)})));
+    add_area(page, say(page->voice, MESSAGE("doctor.area-driver", {"facts", listed(page, facts)})),
+             libcuda ? libcuda->real_path : "", page->examination->areas[AREA_DRIVER], false);
+}
+
+static void add_toolkits(Page *page) {
+    Arena *arena = page->voice->arena;
+    const Inventory *inventory = &page->examination->inventory;
+    Strings titles = {0};
+    Grid grid = {0};
+    EACH (toolkit, inventory->toolkits) {
+        PUSH(arena, &titles,
+             text_format(arena, "CUDA %s%s%s", version_text(arena, toolkit->version),
+                         toolkit->patches.count ? " + " : "",
+                         text_join(arena, toolkit->patches, ", ")));
+        ADD_ROW(arena, &grid, titles.items[titles.count - 1], toolkit->folder);
+    }
+    EACH (cudnn, inventory->cudnns) {
+        PUSH(arena, &titles,
+             say(page->voice,
+                 MESSAGE("doctor.cudnn", {"version", version_text(arena, cudnn->version)},
+                         {"cuda", version_text(arena, cudnn->cuda)})));
+        ADD_ROW(arena, &grid, titles.items[titles.count - 1], cudnn->path);
+    }
+    EACH (compiler, inventory->compilers)
+        ADD_ROW(arena, &grid,
+                say(page->voice, MESSAGE("doctor.compiler", {"name", compiler->title})));
+    add_area(page,
+             say(page->voice, MESSAGE("doctor.area-toolkits", {"facts", listed(page, titles)})),
+             grid_text(arena, grid, ""), page->examination->areas[AREA_TOOLKITS], false);
+}
+
+static void add_system(Page *page) {
+    Arena *arena = page->voice->arena;
+    const Machine *machine = &page->examination->machine;
+    Strings facts = {0};
+    ADD_STRINGS(arena, &facts, system_title(machine->system), machine->system_detail);
+    if (version_known(machine->glibc))
+        PUSH(arena, &facts, text_format(arena, "glibc %s", version_text(arena, machine->glibc)));
+    if (version_known(machine->vcruntime))
+        PUSH(arena, &facts,
+             text_format(arena, "Visual C++ %s", version_text(arena, machine->vcruntime)));
+    add_area(page, say(page->voice, MESSAGE("doctor.area-system", {"facts", listed(page, facts)})),
+             "", page->examination->areas[AREA_SYSTEM], false);
+}
+
+static void add_pythons(Page *page) {
+    Arena *arena = page->voice->arena;
+    const Examination *examination = page->examination;
+    const Inventory *inventory = &examination->inventory;
+    Grid grid = {0};
+    EACH (each, examination->installations)
+        ADD_ROW(arena, &grid, version_text(arena, each->python), each->kind, each->interpreter);
+    if (inventory->pip_python)
+        ADD_ROW(arena, &grid,
+                say(page->voice, MESSAGE("doctor.pip", {"python", inventory->pip_python})));
+    EACH (kernel, inventory->kernels)
+        ADD_ROW(arena, &grid,
+                say(page->voice, MESSAGE("doctor.kernel", {"kernel", kernel->name},
+                                         {"python", kernel->interpreter})));
+    add_area(page,
+             say(page->voice,
+                 MESSAGE(inventory->python ? "doctor.area-pythons" : "doctor.area-pythons-none",
+                         {"count", text_format(arena, "%zu", examination->installations.count)},
+                         {"python", inventory->python})),
+             grid_text(arena, grid, ""), examination->areas[AREA_PYTHONS], false);
+}
+
+static void add_environment(Page *page, const Patient *patient) {
+    Arena *arena = page->voice->arena;
+    const Diagnosis *diagnosis = &patient->diagnosis;
+    Findings own = {0};
+    EACH (finding, diagnosis->findings)
+        if (!is_machines_finding(page->examination, finding))
+            PUSH(arena, &own, *finding);
+    StackSummary stack = patient_stack(arena, patient);
+    const char *line =
+        say(page->voice,
+            MESSAGE(text_format(arena, "doctor.environment-%s", diagnosis->verdict),
+                    {"name", patient->installation->name}, {"stack", stack_text(arena, &stack)}));
+    add_area(page, line, page->verbose ? search_text(page->voice, patient->installation) : "", own,
+             findings_first_error(diagnosis->findings));
+}
+
+static Message closing(Arena *arena, const Examination *examination) {
+    const Patient *main = examination->main;
+    if (!main && findings_first_error(examination->areas[AREA_DRIVER]))
+        return PLAIN("doctor.closing-driver");
+    if (!main)
+        return PLAIN("doctor.closing-nothing");
+    const Installation *installation = main->installation;
+    const char *verdict = installation->cpu_asked && text_equal(main->diagnosis.verdict, "cpu")
+                              ? "cpu-asked"
+                              : main->diagnosis.verdict;
+    if (text_equal(verdict, "gpu") && findings_first_error(main->diagnosis.findings))
+        verdict = "gpu-but";
+    return MESSAGE(text_format(arena, "doctor.closing-%s", verdict), {"name", installation->name},
+                   {"word", shell_word(arena, installation->name,
+                                       system_is_windows(examination->machine.system))});
+}
+
+const char *examination_text(const Voice *voice, const Examination *examination, bool verbose) {
+    Page page = {voice, examination, verbose, {0}};
+    add_driver(&page);
+    add_system(&page);
+    if (!examination->machine.elsewhere)
+        add_toolkits(&page);
+    if (!examination->machine.elsewhere && !examination->is_of_one)
+        add_pythons(&page);
+    EACH (patient, examination->environments)
+        add_environment(&page, patient);
+    return text_valid_utf8(voice->arena,
+                           text_format(voice->arena, "%s\n%s\n", page.text.text,
+                                       say(voice, closing(voice->arena, examination))));
+}

@@ -1,0 +1,49 @@
+#include "report/examination.h"
+
+#include "base/path.h"
+
+static const char *copy_text(const Voice *voice, Copy copy) {
+    Arena *arena = voice->arena;
+    const char *why = say(voice, PLAIN(text_format(arena, "doctor.why.%s", copy.why)));
+    if (!copy.file)
+        return why;
+    bool has_version = version_known(copy.file->version);
+    return text_format(arena, "%s (%s%s%s)", copy.file->real_path,
+                       has_version ? version_text(arena, copy.file->version) : "",
+                       has_version ? ", " : "", why);
+}
+
+const char *search_text(const Voice *voice, const Installation *installation) {
+    Arena *arena = voice->arena;
+    Grid grid = {0};
+    Lookups notable = notable_lookups(arena, installation);
+    EACH (each, notable) {
+        const Lookup *lookup = *each;
+        bool is_missing = lookup->fault == FAULT_MISSING;
+        const char *name = text_format(arena, "%s %s",
+                                       lookup->loaded  ? "+"
+                                       : lookup->fault ? "x"
+                                                       : "-",
+                                       path_name(lookup->name));
+        ADD_ROW(arena, &grid, name,
+                is_missing ? say(voice, PLAIN("doctor.missing"))
+                           : copy_text(voice, lookup->winner));
+        for (size_t i = 0; i < lookup->others.count; i++)
+            ADD_ROW(
+                arena, &grid, "",
+                say(voice, MESSAGE(i < lookup->passed_over ? "doctor.passed-over" : "doctor.hides",
+                                   {"copy", copy_text(voice, lookup->others.items[i])})));
+        if (lookup->fault && lookup->linked)
+            ADD_ROW(arena, &grid, "",
+                    say(voice, MESSAGE("doctor.imported-by",
+                                       {"file", lookup->asker->winner.file->real_path})));
+        for (size_t i = 0; is_missing && i < lookup->searched.count; i++)
+            ADD_ROW(arena, &grid, "", text_format(arena, "  %s", lookup->searched.items[i].folder));
+    }
+    GpuImages code = installation->framework.code;
+    if (code.sass.count + code.ptx.count)
+        ADD_ROW(arena, &grid,
+                say(voice, MESSAGE("doctor.code", {"sass", versions_text(arena, code.sass)},
+                                   {"ptx", versions_text(arena, code.ptx)})));
+    return grid_text(arena, grid, "");
+}
