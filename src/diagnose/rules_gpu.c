@@ -35,9 +35,12 @@ static Message obstacle(Arena *arena, const Gpu *gpu, const Combination *combina
     if (version_below(gpu->capability, release->min_cc))
         return about_gpu(arena, "gpu-too-old", gpu, framework,
                          version_text(arena, release->min_cc));
-    if (gpu_code_for(gpu->capability, release->sass, release->ptx) == CODE_NONE)
-        return about_gpu(arena, "gpu-too-old.hole", gpu, framework,
-                         versions_text(arena, release->sass));
+    if (gpu_code_for(gpu->capability, release->sass, release->ptx) == CODE_NONE) {
+        Versions sass = release->sass;
+        bool is_newer = sass.count && version_below(sass.items[sass.count - 1], gpu->capability);
+        return about_gpu(arena, is_newer ? "gpu-too-new.doctor-build" : "gpu-too-old.hole", gpu,
+                         framework, versions_text(arena, sass));
+    }
     if (version_below(gpu->capability, toolkit.gpus.min_cc))
         return about_gpu(arena, "gpu-too-old", gpu, cuda, version_text(arena, toolkit.gpus.min_cc));
     if (version_below(gpu->capability, cudnn_least))

@@ -32,11 +32,14 @@ static Version three_parts(uint64_t major, uint64_t minor, uint64_t patch) {
 }
 
 // CUDA writes 11.8 as 11080.
-static Version cuda_constant(const View *view, const char *function) {
-    uint64_t number = binary_constant(view, function, 7000, 19990);
-    return number && number % 10 == 0 && number % 1000 < 200
+static Version cuda_numbered(uint64_t number) {
+    return number >= 7000 && number % 10 == 0 && number % 1000 < 200
                ? version_of((int)(number / 1000), (int)(number % 1000 / 10))
                : (Version){0};
+}
+
+static Version cuda_constant(const View *view, const char *function) {
+    return cuda_numbered(binary_constant(view, function, 7000, 19990));
 }
 
 // A sub-library exports its version, a byte for each part. Before those, a function returned it:
@@ -63,13 +66,14 @@ static bool names_its_parts(Arena *scratch, const View *view) {
 }
 
 // Failing all else: libcudnn.so.7 is usually a link to libcudnn.so.7.6.5, and a DLL has a resource.
-static Version stated_version(const LibraryFile *file, Role role) {
+static Version stated_version(const LibraryFile *file, Role role, const char *stem) {
     const char *suffix = strstr(path_name(file->real_path), ".so.");
     Version version = suffix ? version_leading(suffix + strlen(".so.")) : file->binary.file_version;
-    bool is_drivers_scheme = !suffix && version_within(version, version_of(6, 14));
-    if (is_drivers_scheme || (text_equal(role.name, "cudnn") && version.count < 3))
-        return (Version){0};
-    return version.count >= 3 || text_equal(role.name, "driver") ? version : (Version){0};
+    // NVIDIA's DLLs count as drivers do: CUDA 11.8's runtime is 6.14.11.11080.
+    if (!suffix && version_within(version, version_of(6, 14)))
+        return text_equal(stem, "cudart") ? cuda_numbered((uint64_t)version.parts[3])
+                                          : (Version){0};
+    return version.count >= (text_equal(role.name, "driver") ? 2 : 3) ? version : (Version){0};
 }
 
 static void read_version(Arena *scratch, const View *view, Role role, LibraryFile *file) {
@@ -81,7 +85,7 @@ static void read_version(Arena *scratch, const View *view, Role role, LibraryFil
         file->cuda = cuda_constant(view, "cudnnGetCudartVersion");
     }
     if (!version_known(file->version) && *role.name)
-        file->version = stated_version(file, role);
+        file->version = stated_version(file, role, stem);
     if (!version_known(file->version) && text_equal(stem, "cudart"))
         file->version = cuda_constant(view, "cudaRuntimeGetVersion");
 }
