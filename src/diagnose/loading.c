@@ -59,6 +59,8 @@ static Message fault_message(Arena *arena, const Installation *installation, con
                               {"needed_by", asker_of(installation, lookup)});
     if (lookup->phase == PHASE_START && lookup->fault == FAULT_FOREIGN && !lookup->asker)
         message.key = "wrong-bitness.doctor-python";
+    if (lookup->phase == PHASE_WORK && text_equal(lookup->name, "libcuda.so"))
+        message.key = "wsl-libcuda-not-found.doctor-cudnn";
     if (lookup->winner.file)
         message_set(&message, "file", lookup->winner.file->real_path);
     else

@@ -134,6 +134,15 @@ static const Lookup *linked_or_opened(const Loader *loader, Phase least, const c
     return NULL;
 }
 
+// As they load, the convolution parts of these cuDNNs open the driver by its bare name, and
+// cuDNN takes a failure there for its own. Parts that our hook has loaded are spared that check.
+static bool opens_bare_driver(const Lookup *part) {
+    const LibraryFile *file = part->winner.file;
+    return !OS_IS_WINDOWS && part->loaded && !text_equal(part->winner.why, "preloaded") &&
+           version_below(file->version, version_of(8, 9)) &&
+           !version_below(file->version, version_of(8, 5));
+}
+
 static void open_gpu_libraries(Loader *loader, const Framework *framework, const Lookup *opener,
                                SearchStyle style) {
     // A build that links cuBLAS links all that it needs.
@@ -149,8 +158,12 @@ static void open_gpu_libraries(Loader *loader, const Framework *framework, const
     Strings parts = cudnn && cudnn->winner.file->has_parts
                         ? cudnn_part_names(loader->arena, cudnn->name)
                         : (Strings){0};
-    EACH (part, parts)
-        loader_open(loader, *part, cudnn, style);
+    EACH (part, parts) {
+        const Lookup *opened = loader_open(loader, *part, cudnn, style);
+        if (part == parts.items && opens_bare_driver(opened) &&
+            loader_loaded(loader, "libcuda.so.1"))
+            loader_open(loader, "libcuda.so", opened, style);
+    }
 }
 
 static void import_tensorflow(Loader *loader, Installation *self) {

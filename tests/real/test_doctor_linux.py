@@ -14,15 +14,18 @@ INSUFFICIENT_DRIVER = 35
 def scene_of(prefix, tmp_path):
     site = next(prefix.glob("lib/python3.*/site-packages")).resolve()
     scene = Scene(Gpuready(tmp_path, RELEASE), prefix / "bin/python", site, tmp_path)
-    scene.variables.update(gpu.on_linux())
-    scene.prefix = prefix
+    scene.put(tmp_path / "driver/libcuda.so", gpu.driver())
+    search(scene)
+    scene.prefix = scene.borrow(prefix) if prefix.parent == by_hand.FOLDER else prefix
     return scene
 
 
 def search(scene, *folders, **card):
     scene.variables.update(gpu.on_linux(**card))
     driver = scene.variables["LD_LIBRARY_PATH"]
-    scene.variables["LD_LIBRARY_PATH"] = ":".join([*map(str, folders), driver])
+    scene.variables["LD_LIBRARY_PATH"] = ":".join(
+        [*map(str, folders), driver, str(scene.folder / "driver")]
+    )
 
 
 def as_32_bit(content):
@@ -100,7 +103,7 @@ def test_a_renamed_cublas_that_lacks_its_symbol_version(pip):
     (pip.folder / "versions").write_text("libcublas.so.10 { global: *; };")
     flags = [f"-Wl,--version-script={pip.folder / 'versions'}"]
     pip.put(
-        pip.cuda / "libcublas.so.11", compile_binary("libcublas.so.11", "void f(){}", flags=flags)
+        pip.cuda / "libcublas.so.11", compile_binary("libcublas.so.10", "void f(){}", flags=flags)
     )
     compare(pip, "cpu", "cuda-runtime-missing", pip.cuda / "libcublas.so.11")
 
@@ -164,6 +167,11 @@ def test_the_path_one_folder_off_in_ci(pip):
 def test_no_driver(pip):
     pip.variables["LD_LIBRARY_PATH"] = pip.cuda
     compare(pip, "cpu", "no-nvidia-gpu")
+
+
+def test_a_driver_without_the_bare_name_that_cudnn_opens(pip):
+    pip.remove(pip.folder / "driver/libcuda.so")
+    compare(pip, "broken", "wsl-libcuda-not-found", "libcuda.so")
 
 
 def test_no_device(pip):

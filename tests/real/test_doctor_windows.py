@@ -21,7 +21,7 @@ def scene_of(wine, prefix, tmp_path):
     python = windows_path(prefix / "python.exe")
     scene = Scene(wine.gpuready(tmp_path), python, prefix / "Lib/site-packages", tmp_path, [WINE])
     scene.variables.update(gpu.card(capability="5.2"))
-    scene.prefix = prefix
+    scene.prefix = scene.borrow(prefix)
     return scene
 
 
@@ -34,7 +34,7 @@ def search(scene, *folders):
 def new(wine, tmp_path):
     """2.10.1 and NVIDIA's real DLLs, which it opens as it needs them."""
     with scene_of(wine, by_hand.on_windows("tensorflow", "2.10.1", "3.10"), tmp_path) as scene:
-        scene.cuda = by_hand.windows_cuda_11() / "bin"
+        scene.cuda = scene.borrow(by_hand.windows_cuda_11()) / "bin"
         search(scene, scene.cuda)
         yield scene
 

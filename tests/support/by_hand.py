@@ -102,6 +102,7 @@ def on_windows(name, version, python):
         compiled = ("numpy", "protobuf", "grpcio", "h5py", "wrapt")
         pure = ("absl", "astor", "astunparse", "flatbuffers", "gast", "keras", "opt-einsum")
         pure += ("packaging", "six", "termcolor", "typing", "tensorflow-estimator")
+        pure += ("requests", "urllib3", "idna", "certifi", "charset")
         target = ("--no-deps", "--no-compile", "--upgrade", "--target", site)
         tags = ("--platform", "win_amd64", "--python-version", python)
         pip(sys.executable, *target, *tags, *(pin for pin in pins if pin.startswith(compiled)))

@@ -73,6 +73,11 @@ class Scene(ExitStack):
         path.rename(aside)
         self.callback(aside.rename, path)
 
+    def borrow(self, kept):
+        """Takes a kept folder's marker meanwhile, so that a run that is killed leaves none broken."""
+        self.remove(kept / "complete")
+        return kept
+
     def put(self, path, source):
         """`source` is the bytes of a file, or the path that a link leads to."""
         if os.path.lexists(path):
