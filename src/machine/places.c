@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "catalog/table.h"
-#include "os/file_view.h"
+#include "explain/decoder.h"
 #include "os/system.h"
 #include "os/tree.h"
 
@@ -79,46 +79,36 @@ Strings places_of(Arena *arena, const char *kind) {
     return places_near(arena, kind, NULL);
 }
 
-// PowerShell's > and Notepad's "Unicode" write UTF-16.
-static const char *from_utf16(Arena *arena, const unsigned char *bytes, size_t length, bool big) {
-    Buffer text = {0};
-    uint32_t high = 0;
-    for (size_t at = 2; at + 1 < length; at += 2) {
-        uint32_t code = (uint32_t)bytes[at + !big] << 8 | bytes[at + big];
-        if (code >> 10 == 0xD800 >> 10) {
-            high = code;
-            continue;
-        }
-        if (code >> 10 == 0xDC00 >> 10)
-            code = 0x10000 + ((high & 0x3FF) << 10) + (code & 0x3FF);
-        int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-        unsigned char encoded[4] = {
-            (unsigned char)((more ? 0xFF80U >> more : 0) | code >> 6 * more)};
-        for (int i = 1; i <= more; i++)
-            encoded[i] = (unsigned char)(0x80 | (code >> 6 * (more - i) & 0x3F));
-        buffer_append(arena, &text, encoded, (size_t)more + 1);
-    }
-    return buffer_text(&text);
+typedef struct {
+    Arena *arena;
+    Buffer text;
+} Decoded;
+
+static void take_decoded(void *context, const char *text, size_t length) {
+    Decoded *decoded = context;
+    buffer_append(decoded->arena, &decoded->text, text, length);
+}
+
+static bool take_encoded(void *decoder, const void *bytes, size_t length, Error *error) {
+    return decoder_feed(decoder, bytes, length, error);
 }
 
 const char *settings_text(Arena *arena, const char *folder, const char *relative) {
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     const char *path = path_join(arena, folder, relative);
-    if (!is_file(path))
+    PathInfo info = os_path_info(path);
+    if (info.kind != PATH_FILE || info.bytes > LARGEST_SETTINGS)
         return NULL;
     Arena scratch = {0};
-    View view;
+    Decoded decoded = {.arena = &scratch};
+    Decoder decoder = {.take = take_decoded, .context = &decoded};
     const char *text = NULL;
-    if (view_open(&scratch, path, &view, NULL) && view.size <= LARGEST_SETTINGS) {
-        size_t length = view.size;
-        const unsigned char *bytes = view_bytes(&scratch, &view, 0, &length);
-        text = (const char *)bytes;
-        if (text_starts(text, "\xFF\xFE") || text_starts(text, "\xFE\xFF"))
-            text = from_utf16(&scratch, bytes, length, *bytes == 0xFE);
-        text = text_replace(&scratch, text + (text_starts(text, "\xEF\xBB\xBF") ? 3 : 0), "\r\n",
-                            "\n");
-        text = text_replace(arena, text, "\r", "\n");
+    if (file_stream(&scratch, path, take_encoded, &decoder, NULL) &&
+        decoder_finish(&decoder, NULL)) {
+        text = buffer_text(&decoded.text);
+        text += text_starts(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
+        text = text_replace(arena, text_replace(&scratch, text, "\r\n", "\n"), "\r", "\n");
     }
-    view_close(&view);
     arena_release(&scratch);
     return text;
 }

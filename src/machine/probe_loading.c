@@ -73,11 +73,11 @@ static SearchInputs search_inputs(LocalDisk *disk, const Machine *machine,
                                   const Installation *self) {
     Arena *arena = disk->arena;
     SearchInputs inputs = plain_search_inputs(disk, machine, self->program);
-    // On request, conda's Python hands PATH and its own folders to the safe search.
-    if (conda_widens_search(arena, self)) {
+    // conda's Python adds its own folders to the safe search, and on request PATH too.
+    if (conda_widens_search(arena, self))
         inputs.added_folders = inputs.library_path;
+    if (OS_IS_WINDOWS && self->is_conda)
         put_first(arena, &inputs.added_folders, python_program_folders(arena, self->program));
-    }
     return inputs;
 }
 

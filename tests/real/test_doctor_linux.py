@@ -1,4 +1,4 @@
-"""doctor against real TensorFlows on the simulated GPU. Each case is one way to break an install."""
+"""doctor against real TensorFlows on the simulated GPU. Each case breaks an install one way."""
 
 import pytest
 

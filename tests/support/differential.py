@@ -15,7 +15,7 @@ import ctypes, json, os, re, sys
 def mapped(name):
     if os.name != "nt":
         paths = {line.split(None, 5)[-1].strip() for line in open("/proc/self/maps")}
-        return sorted(path for path in paths if os.path.basename(path).startswith(name))
+        return sorted(path for path in paths if "/" + name.split(".so")[0] + ".so" in path)
     kernel = ctypes.WinDLL("kernel32")
     kernel.GetModuleHandleW.restype = ctypes.c_void_p
     module, path = kernel.GetModuleHandleW(name), ctypes.create_unicode_buffer(1024)
@@ -74,7 +74,7 @@ class Scene(ExitStack):
         self.callback(aside.rename, path)
 
     def borrow(self, kept):
-        """Takes a kept folder's marker meanwhile, so that a run that is killed leaves none broken."""
+        """Takes a kept folder's marker, so that one left broken by a killed run is rebuilt."""
         self.remove(kept / "complete")
         return kept
 
@@ -137,7 +137,7 @@ def compare(scene, verdict, cause, named=None):
             assert named in truth["log"], context
     opened = {path.lower() for path in truth["files"]}
     for each in libraries:
-        stem = each["name"].lower()
+        stem = each["name"].lower().split(".")[0] + "."
         is_open = any(path.replace("\\", "/").split("/")[-1].startswith(stem) for path in opened)
         if each["loads"] and (is_open or (verdict == "gpu" and each["when"] != "work")):
             assert each["path"].lower() in opened, (each, opened)

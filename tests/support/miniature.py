@@ -22,7 +22,8 @@ def gpu_code(sass=(), ptx=()):
     )
     content = struct.pack("<IHHQ", 0xBA55ED50, 1, 16, len(entries)) + entries
     numbers = ",".join(map(str, content))
-    return f'__attribute__((section(".nv_fatbin"), aligned(8))) const unsigned char code[] = {{{numbers}}};'
+    place = '__attribute__((section(".nv_fatbin"), aligned(8)))'
+    return f"{place} const unsigned char code[] = {{{numbers}}};"
 
 
 @functools.cache
