@@ -142,10 +142,32 @@ Extent elf_section(const View *view, const char *name) {
     return (Extent){0};
 }
 
+// The run of symbols among which GNU's hash table puts `name`, or all where there is no table. One
+// part of cuDNN has too many to read through.
+static void narrow_by_hash(const View *view, const char *name, uint64_t *first, uint64_t *end) {
+    Extent table = elf_section(view, ".gnu.hash");
+    uint64_t bucket_count = table.bytes ? view_number(view, table.offset, 4) : 0;
+    if (!bucket_count)
+        return;
+    uint32_t hash = 5381;
+    for (const char *letter = name; *letter; letter++)
+        hash = hash * 33 + (unsigned char)*letter;
+    uint64_t buckets = table.offset + 16 + view_number(view, table.offset + 8, 4) * 8;
+    uint64_t chains = buckets + (bucket_count - view_number(view, table.offset + 4, 4)) * 4;
+    *first = view_number(view, buckets + hash % bucket_count * 4, 4);
+    uint64_t last = *first;
+    while (*first && last - *first < MOST_ENTRIES && !(view_number(view, chains + last * 4, 4) & 1))
+        last++;
+    *end = last + 1;
+}
+
 uint64_t elf_export(const View *view, const char *name) {
     Extent symbols = elf_section(view, ".dynsym");
     uint64_t names = elf_section(view, ".dynstr").offset;
-    for (uint64_t i = 0; i < symbols.bytes / SYMBOL_BYTES && i < MOST_FUNCTIONS; i++) {
+    uint64_t first = 0;
+    uint64_t end = symbols.bytes / SYMBOL_BYTES;
+    narrow_by_hash(view, name, &first, &end);
+    for (uint64_t i = first; i < end && i - first < MOST_FUNCTIONS; i++) {
         uint64_t at = symbols.offset + i * SYMBOL_BYTES;
         bool defined = view_number(view, at + 6, 2) != 0;
         if (defined && view_holds(view, names + view_number(view, at, 4), name, strlen(name) + 1)) {

@@ -74,27 +74,8 @@ static bool serves_all(const Walk *walk, Versions gpus) {
     return true;
 }
 
-// Some libraries have tens of thousands of containers, sorted by GPU. A few from all over the
-// section usually show the code; a container is known by its first eight bytes.
-static void read_here_and_there(Walk *walk, Versions gpus) {
-    enum { PLACES = 32, REACH = 64 * 1024 };
-    const uint64_t start_of_container = MAGIC | (uint64_t)1 << 32 | (uint64_t)HEADER_BYTES << 48;
-    uint64_t start = walk->at;
-    uint64_t stride = walk->end > start ? (walk->end - start) / PLACES & ~(uint64_t)7 : 0;
-    for (uint64_t place = 0; stride > REACH && place < PLACES && !serves_all(walk, gpus); place++) {
-        walk->at = start + place * stride;
-        uint64_t limit = walk->at + REACH;
-        while (walk->at < limit && view_number(walk->view, walk->at, 8) != start_of_container)
-            walk->at += 8;
-        if (walk->at < limit)
-            read_container(walk);
-    }
-    walk->at = start;
-}
-
 GpuImages fatbin_any_code(Arena *arena, const View *view, Versions gpus) {
     Walk walk = walk_of(view);
-    read_here_and_there(&walk, gpus);
     while (!serves_all(&walk, gpus) && read_container(&walk))
         continue;
     return seen_more_than(arena, &walk, 0);

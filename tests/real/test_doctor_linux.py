@@ -327,6 +327,8 @@ def test_condas_build_with_cusolver_missing(conda):
 @pytest.fixture
 def official(tmp_path):
     with scene_of(by_hand.and_cuda(), tmp_path) as scene:
+        # Without this, it does not name the library that it lacks.
+        scene.variables["TF_CPP_VMODULE"] = "dso_loader=1"
         yield scene
 
 

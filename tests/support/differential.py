@@ -65,7 +65,7 @@ class Scene(ExitStack):
         super().__init__()
         self.gpuready, self.interpreter, self.site = gpuready, interpreter, site
         self.folder, self.starter = folder, starter
-        self.variables = {"TF_CPP_MAX_VLOG_LEVEL": "1", "TF_CPP_MIN_LOG_LEVEL": "0"}
+        self.variables = {"TF_CPP_MIN_LOG_LEVEL": "0"}
         self.feature = "pass"
 
     def remove(self, path):
@@ -98,7 +98,8 @@ class Scene(ExitStack):
                 for old in self.site.glob(entry.name.split("-")[0] + "-*-info"):
                     self.remove(old)
             if entry.name == "google":
-                self.put(self.site / "google/protobuf", entry / "protobuf")
+                for part in entry.iterdir():
+                    self.put(self.site / "google" / part.name, part)
             elif entry.name not in ("bin", "complete"):
                 self.put(self.site / entry.name, entry)
 
