@@ -2,7 +2,8 @@
 
     python3 bench/doctor.py build/gpuready ENVIRONMENT...
 
-Each ENVIRONMENT is one that gpuready installed on Linux, of 1.14 or later. Times are medians
+Each ENVIRONMENT has TensorFlow 1.14 or later on Linux, and the first is one that gpuready
+installed. Times are medians
 of processor time, user and system, with the files in the page cache.
 """
 

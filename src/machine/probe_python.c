@@ -52,7 +52,9 @@ static void find_program_of(Arena *arena, Strings venv, Installation *self) {
         self->program = path_join(arena, home, "python.exe");
     const char *base = home ? path_join(arena, home, "python") : self->program;
     self->base_prefix = prefix_of_interpreter(arena, base);
-    self->base_is_gone = !is_file(self->program) || (home && !is_folder(home));
+    // A copy of the program finds its library only through `home`.
+    bool is_copy = path_is_within(arena, self->program, self->prefix);
+    self->base_is_gone = !is_file(self->program) || (is_copy && home && !is_folder(home));
     if (!venv.count && !self->base_is_gone)
         self->prefix = self->base_prefix;
     self->is_conda = is_folder(path_join(arena, self->base_prefix, "conda-meta"));

@@ -4,6 +4,7 @@ import pytest
 
 from support import by_hand, gpu
 from support.differential import Scene, compare
+from support.miniature import Miniature
 from support.program import RELEASE, Gpuready
 from support.stand_ins import compile_binary, library
 
@@ -345,3 +346,10 @@ def test_2_21_after_doctors_fix(official):
 def test_2_21_with_a_driver_without_nvml(official):
     search(official, official.site / "nvidia/cusolver/lib", with_nvml=False)
     compare(official, "cpu", "nvml-missing")
+
+
+def test_a_driver_that_hangs_leaves_the_rest_of_the_report(gpuready, tmp_path):
+    gpuready.command = [RELEASE]
+    said = Miniature(tmp_path / "env").doctor(gpuready, fault="hang")
+    assert (said.json["verdict"], said.causes("error")) == ("broken", ["driver-broken"])
+    assert said.json["stack"]["cudnn"] == "8.1.1"
