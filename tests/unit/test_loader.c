@@ -110,7 +110,8 @@ static void a_dll_that_lacks_a_function_fails(void **state) {
     (void)state;
     put("C:\\py\\python.exe", "");
     LibraryFile *extension = put("C:\\tf\\ext.pyd", "cudnn64_7.dll");
-    PUSH(&arena, &extension->binary.imports.items[0].functions, "cudnnNew");
+    EACH (import, extension->binary.imports)
+        PUSH(&arena, &import->functions, "cudnnNew");
     LibraryFile *old = put("C:\\Windows\\System32\\cudnn64_7.dll", "");
     PUSH(&arena, &old->exports, "cudnnOld");
     Loader loader = started("C:\\py\\python.exe", "");
