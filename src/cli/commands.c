@@ -9,6 +9,8 @@ const CommandInfo COMMANDS[] = {
     {"plan", "[SPEC...]", 0, ANY, false, INSTALL_OPTIONS " os", command_plan},
     {"verify", "[ENV]", 0, 1, false, "verify device framework allow-cpu", command_verify},
     {"explain", "[FILE | CAUSE | -- COMMAND...]", 0, ANY, false, "here clipboard", command_explain},
+    {"doctor", "[ENV]", 0, 1, false, "verbose os " MACHINE_OPTIONS, command_doctor},
+    {"check", "SPEC...", 1, ANY, false, "python cuda cudnn os " MACHINE_OPTIONS, command_check},
     {"versions", "", 0, 0, false, "os " MACHINE_OPTIONS, command_versions},
     {"list", "", 0, 0, false, "", command_list},
     {"run", "ENV COMMAND...", 2, ANY, true, "", command_run},

@@ -19,6 +19,7 @@ typedef struct {
 extern const CommandInfo COMMANDS[];
 
 RunCommand command_install, command_plan, command_verify, command_versions;
+RunCommand command_doctor, command_check;
 RunCommand command_list, command_run, command_remove, command_cache, command_explain;
 
 // For one command, or for all where `command` is NULL.

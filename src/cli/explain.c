@@ -2,17 +2,9 @@
 
 #include "base/json.h"
 #include "cli/commands.h"
+#include "cli/doctoring.h"
 #include "cli/explain_input.h"
-#include "diagnose/driver.h"
 #include "os/tree.h"
-
-static bool findings_here(App *app, Findings *findings, Error *error) {
-    Machine machine;
-    if (!app_machine(app, &machine, error))
-        return false;
-    *findings = judge_driver(app->arena, &machine);
-    return true;
-}
 
 // A page tells of a cause and finds nothing, so it is no finding and the exit status is 0.
 static void show_page(App *app, const Sign *rule) {
@@ -80,7 +72,7 @@ bool command_explain(App *app, Error *error) {
     Observations seen;
     Findings here = {0};
     if (!explain_read(app, &seen, error) ||
-        (app_option(app, "here") && !findings_here(app, &here, error)))
+        (app_option(app, "here") && !doctor_findings(app, NULL, &here, error)))
         return false;
     Explanation explanation = explain_observations(arena, &seen);
     app->report.verdict = explanation.verdict;

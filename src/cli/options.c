@@ -22,6 +22,7 @@ static const Option OPTIONS[] = {
     {"no-avx", NULL, 0},
     {"here", NULL, 0},
     {"clipboard", NULL, 0},
+    {"verbose", NULL, 'v'},
     {"yes", NULL, 'y'},
     {"json", NULL, 0},
     {"lang", "en|zh", 0},

@@ -4,8 +4,8 @@
 #include "cli/environment.h"
 #include "cli/verifying.h"
 
-static bool version_option(const App *app, const char *name, const char *example, Version *version,
-                           Error *error) {
+bool version_option(const App *app, const char *name, const char *example, Version *version,
+                    Error *error) {
     const char *text = app_option(app, name);
     *version = version_parse(text);
     return !text || version_known(*version) ||

@@ -20,3 +20,6 @@ bool make_plan(App *app, Planning *planning, Error *error);
 // Looks again at the disk, as is due once the lock is held.
 bool refresh_plan(App *app, Planning *planning, Error *error);
 const char *plan_text(App *app, const Planning *planning);
+// Unknown where the option is not given.
+bool version_option(const App *app, const char *name, const char *example, Version *version,
+                    Error *error);

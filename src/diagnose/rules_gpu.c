@@ -91,7 +91,7 @@ void judge_gpu(Arena *arena, const Machine *machine, const Gpu *gpu, const Combi
                      about_gpu(arena, "gpu-too-new.risk", gpu,
                                text_format(arena, "CUDA %s", version_text(arena, used.series)),
                                version_text(arena, used.gpus.max_cc)));
-    else if (of_later_generation(gpu->capability, cudnn_most))
+    if (of_later_generation(gpu->capability, cudnn_most))
         findings_add(
             arena, findings, SEVERITY_WARNING,
             about_gpu(arena, "gpu-too-new.risk", gpu,
