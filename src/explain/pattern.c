@@ -27,9 +27,9 @@ static char *take_until(Arena *arena, const char **at, char closer) {
     return text;
 }
 
-static Pattern take_pattern(Compiler *compiler, const char **at);
+static Pattern take_pattern(PatternCompiler *compiler, const char **at);
 
-static const Choice *take_choice(Compiler *compiler, const char **at) {
+static const Choice *take_choice(PatternCompiler *compiler, const char **at) {
     if (**at == '<') {
         const char *name = take_until(compiler->arena, at, '>');
         EACH (list, compiler->lists)
@@ -49,7 +49,7 @@ static const Choice *take_choice(Compiler *compiler, const char **at) {
     return choice;
 }
 
-static void take_words(Compiler *compiler, const char **at, Element *words) {
+static void take_words(PatternCompiler *compiler, const char **at, Element *words) {
     size_t length = strcspn(*at, "(|)<{#!$");
     const char *gap = strstr(*at, "...");
     if (gap && gap < *at + length)
@@ -61,7 +61,7 @@ static void take_words(Compiler *compiler, const char **at, Element *words) {
         PUSH(compiler->arena, &compiler->foreign_words, words);
 }
 
-static Element *take_element(Compiler *compiler, const char **at) {
+static Element *take_element(PatternCompiler *compiler, const char **at) {
     Element *element = NEW(compiler->arena, Element);
     if (text_starts(*at, "...")) {
         char *end = (char *)*at + 3;
@@ -85,7 +85,7 @@ static Element *take_element(Compiler *compiler, const char **at) {
     return element;
 }
 
-static Pattern take_pattern(Compiler *compiler, const char **at) {
+static Pattern take_pattern(PatternCompiler *compiler, const char **at) {
     Pattern pattern = {0};
     for (*at += strspn(*at, " "); **at && !strchr("|)", **at); *at += strspn(*at, " ")) {
         Element *element = take_element(compiler, at);
@@ -96,7 +96,7 @@ static Pattern take_pattern(Compiler *compiler, const char **at) {
     return pattern;
 }
 
-Pattern pattern_compile(Compiler *compiler, const char *text) {
+Pattern pattern_compile(PatternCompiler *compiler, const char *text) {
     const char *at = text;
     Pattern pattern = take_pattern(compiler, &at);
     if (*at)
@@ -104,7 +104,7 @@ Pattern pattern_compile(Compiler *compiler, const char *text) {
     return pattern;
 }
 
-void patterns_add_code_pages(Compiler *compiler, Recode *recode) {
+void patterns_add_code_pages(PatternCompiler *compiler, Recode *recode) {
     // Chinese twice, Japanese, Korean, then Western and Cyrillic, each for windows and consoles.
     static const int code_pages[] = {936, 950, 932, 949, 1252, 850, 1251, 866};
     for (size_t i = 0; i < COUNT_OF(code_pages); i++) {

@@ -37,13 +37,13 @@ typedef struct {
     Arena *arena;
     LIST(Choice *) lists;
     LIST(Element *) foreign_words; // those beyond ASCII
-} Compiler;
+} PatternCompiler;
 
 // A mistake in the data ends the program.
 _Noreturn void pattern_mistake(const char *text, const char *what);
-Pattern pattern_compile(Compiler *compiler, const char *text);
+Pattern pattern_compile(PatternCompiler *compiler, const char *text);
 // Lets all words compiled so far match in Windows' code pages too, so logs need no decoding.
-void patterns_add_code_pages(Compiler *compiler, Recode *recode);
+void patterns_add_code_pages(PatternCompiler *compiler, Recode *recode);
 
 enum { MATCH_CAPTURES = 4, CAPTURE_BYTES = 64 };
 typedef struct {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct {
-    Compiler compiler;
+    PatternCompiler compiler;
     Signs signs;
     Choice *list; // the entry being read, if it is a list
 } Loader;
