@@ -15,7 +15,7 @@ windows:
 	@prefix=$$(python3 tools/build_static_libraries.py) && $(call configure,windows,\
 	  --toolchain cmake/mingw.cmake -DCMAKE_BUILD_TYPE=MinSizeRel -DSTATIC_PREFIX="$$prefix")
 	cmake --build build/windows
-	@cp -f build/windows/gpuready.exe build/gpuready.new && mv -f build/gpuready.new build/gpuready.exe
+	@cp -f build/windows/gpuready.exe build/exe.new && mv -f build/exe.new build/gpuready.exe
 
 # The program under sanitizers, with the unit tests.
 checked:

@@ -64,6 +64,9 @@ void judge_libraries(Arena *arena, const Machine *machine, const Combination *co
                              {"found", version_text(arena, combination->cuda)},
                              {"needs", release_cuda_text(arena, release)},
                              {"cudnn", release_cudnn_text(arena, release)}));
+    // conda has builds of a release for other CUDAs, and they too need a driver for theirs.
+    if (wrong_cuda && version_below(release->cuda_last, combination->cuda))
+        judge_cuda_on_driver(arena, machine, combination->cuda, findings);
     Version cudnn = combination->cudnn;
     Version last_cudnn =
         release->cudnn_same_minor ? release->cudnn : version_of(release->cudnn.parts[0], 999);

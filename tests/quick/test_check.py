@@ -75,3 +75,8 @@ def test_both_ways_out_are_offered(gpuready):
 @pytest.mark.parametrize("words", ["", "tensorflow --cuda nine", "tensorflow=="])
 def test_wrong_usage(gpuready, words):
     assert check(gpuready, words).status == 2
+
+
+def test_a_cuda_that_is_too_new_for_the_driver_too_gets_both_causes(gpuready):
+    result = check(gpuready, f"tensorflow==1.11 --cuda 9.2 --driver 390.48 {LINUX}")
+    assert result.causes("error") == ["cuda-runtime-missing", "driver-too-old"]
