@@ -4,11 +4,17 @@
 
 #include <string.h>
 
-static Client conda_client(Job *job, const char *verb, const char *prefix, const char *packages) {
+// `create` would refuse a folder that holds our claim, and micromamba's records the folder in the
+// user's ~/.conda. `install` does neither, and takes any folder that has a history.
+static bool make_prefix(Job *job, const char *prefix, Error *error) {
+    return file_write(job->arena, path_join(job->arena, prefix, "conda-meta/history"), "", error);
+}
+
+static Client conda_client(Job *job, const char *prefix, const char *packages) {
     Arena *arena = job->arena;
     Client client = {.name = "conda"};
     Command *command = &client.command;
-    ADD_STRINGS(arena, &command->arguments, job->conda, verb, "--yes", "--quiet", "--prefix",
+    ADD_STRINGS(arena, &command->arguments, job->conda, "install", "--yes", "--quiet", "--prefix",
                 prefix, "--override-channels", "--channel",
                 job->mirror.conda_forge ? job->mirror.conda_forge : "conda-forge");
     if (job->offline)
@@ -32,11 +38,9 @@ static const char *package_folder(const Job *job) {
 }
 
 bool conda_install_python(Job *job, const Origin *python, Error *error) {
-    // `create` refuses a folder that holds our claim; `install` takes one that has a history.
-    if (!file_write(job->arena, path_join(job->arena, job->place.prefix, "conda-meta/history"), "",
-                    error))
+    if (!make_prefix(job, job->place.prefix, error))
         return false;
-    Client client = conda_client(job, "install", job->place.prefix, package_folder(job));
+    Client client = conda_client(job, job->place.prefix, package_folder(job));
     ADD_STRINGS(job->arena, &client.command.arguments, python->location, "pip");
     return client_run(job, &client, NULL, 0, error);
 }
@@ -48,11 +52,11 @@ bool conda_download(Job *job, const Origin *package, const char *path, Error *er
     const char *stem = text_copy(
         arena, file, strlen(file) - strlen(text_ends(file, ".conda") ? ".conda" : ".tar.bz2"));
     const char *packages = job_work_path(job, stem);
-    Client client = conda_client(job, "create",
-                                 job_work_path(job, text_format(arena, "for-%s", stem)), packages);
+    const char *prefix = job_work_path(job, text_format(arena, "for-%s", stem));
+    Client client = conda_client(job, prefix, packages);
     ADD_STRINGS(arena, &client.command.arguments, "--no-deps", "--download-only",
                 text_replace(arena, stem, "-", "="));
-    if (!make_folders(arena, packages, error) ||
+    if (!make_prefix(job, prefix, error) || !make_folders(arena, packages, error) ||
         !client_run(job, &client, packages, package->bytes, error))
         return false;
     // Newer clients sort their packages into folders by channel.
