@@ -33,7 +33,7 @@ static bool wait_for_scanner(int *attempt) {
                 code == ERROR_ACCESS_DENIED || code == ERROR_DIR_NOT_EMPTY;
     if (!held || ++*attempt > ATTEMPTS)
         return false;
-    Sleep((DWORD)(*attempt * STEP_MILLISECONDS));
+    Sleep((DWORD)*attempt * STEP_MILLISECONDS);
     return true;
 }
 
