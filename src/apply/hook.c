@@ -72,6 +72,12 @@ bool install_hook(Job *job, const char *site_packages, Manifest *manifest, Error
         add_component(job, stack->cuda, &ordering, manifest);
         add_component(job, stack->cudnn, &ordering, manifest);
     }
+    // Others open these by their bare names as they load, so their aliases must be there first.
+    Strings opened = catalog_cudnn_opens(arena, stack->combination.cudnn);
+    EACH (name, opened)
+        EACH (file, ordering.files)
+            if (text_starts(path_name(*file), *name))
+                add_after_its_imports(&ordering, *file);
     EACH (file, ordering.files)
         add_after_its_imports(&ordering, *file);
     manifest->libraries = ordering.ordered;

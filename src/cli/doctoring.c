@@ -14,10 +14,6 @@ static void take_manifest(Arena *arena, Installation *installation) {
     installation->ours = manifest.name;
     installation->cpu_asked = !manifest.for_gpu;
     installation->hook_libraries = manifest.libraries;
-    // The driver's alias fails in silence without a driver, which has a finding of its own.
-    EACH (alias, manifest.aliases)
-        if (!text_ends(*alias, "/libcuda.so"))
-            PUSH(arena, &installation->hook_libraries, *alias);
     installation->hook_folders = manifest.program_folders;
 }
 

@@ -52,8 +52,16 @@ def _open(path: str) -> object:
         return ctypes.CDLL(path)
 
 
-def load() -> None:
+def _open_alias(path: "str | None") -> None:
+    """One fails only when its target is missing, which the framework itself then reports."""
     import contextlib
+
+    if path:
+        with contextlib.suppress(OSError):
+            _open(path)
+
+
+def load() -> None:
     import json
 
     with open(os.path.join(sys.prefix, "gpuready.json"), "rb") as file:
@@ -69,17 +77,17 @@ def load() -> None:
     if manifest.get("cuda_folder"):
         _point_xla_at(manifest["cuda_folder"])
     os.environ.setdefault("CUDA_CACHE_MAXSIZE", PTX_CACHE_BYTES)
+    # cuDNN asks for aliases as it loads, so each comes right after its target, the driver's first.
+    aliases = {os.path.basename(path): path for path in manifest.get("aliases", [])}
+    _open_alias(aliases.get("libcuda.so"))
     for path in manifest["libraries"]:
         name = os.path.basename(path)
         try:
             libraries[name] = _open(path)
+            _open_alias(aliases.get(name.split(".so")[0] + ".so"))
         except OSError as error:
             libraries[name] = error
             sys.stderr.write("gpuready: cannot load {}: {}\n".format(path, error))
-    for path in manifest.get("aliases", []):
-        # One fails only when its target is missing, which the framework itself then reports.
-        with contextlib.suppress(OSError):
-            _open(path)
 
 
 def _load_vc_runtime() -> None:

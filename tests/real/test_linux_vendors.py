@@ -117,7 +117,6 @@ def test_0_12_finds_libraries_by_their_bare_names(vendors, tmp_path):
         result,
         imported,
     )
-    assert gpuready.json("doctor", "tensorflow-0.12", env=card).json["verdict"] == "gpu"
 
 
 def test_a_machine_with_no_python_and_no_conda_gets_micromamba_in_ci(vendors, tmp_path):

@@ -21,6 +21,7 @@ class Installed:
         """As an IDE starts it: by its path, with a bare PATH and nothing activated."""
         bare = {
             "PATH": "/usr/bin:/bin",
+            "LANG": "C.UTF-8",
             "HOME": str(self.gpuready.user),
             **gpu.on_linux(),
             **variables,
