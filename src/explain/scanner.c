@@ -1,6 +1,6 @@
 #include "explain/scanner.h"
 
-#include "explain/decoder.h"
+#include "base/decoder.h"
 #include "explain/evidence.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "machine/places.h"
 
+#include "base/decoder.h"
 #include "base/path.h"
 #include "catalog/table.h"
-#include "explain/decoder.h"
 #include "os/system.h"
 #include "os/tree.h"
 

@@ -1,4 +1,4 @@
-#include "explain/decoder.h"
+#include "base/decoder.h"
 
 #include <string.h>
 
